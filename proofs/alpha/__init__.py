@@ -1,0 +1,1 @@
+"""α-dropout: formulas, solver, simulator and models from data."""

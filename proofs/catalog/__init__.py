@@ -1,0 +1,1 @@
+"""Published statements, each with its check and its correction."""

@@ -1,0 +1,65 @@
+"""A published statement with its check: at once a test, a page of the manual and a part of the report."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from proofs.claims.verdict import Status, Step, Verdict
+from proofs.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """Where statements come from. ``version`` says which text of it was checked."""
+
+    authors: str
+    title: str
+    version: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A statement, how to check it, and the status that the check should give.
+
+    Give either ``claim``, a relation for ``proofs.check`` under ``assume``, or ``check``, a function that
+    takes the flag ``deep`` and returns a verdict. ``formulas`` returns more mathematics to show with the
+    statement, and ``proof`` is a written proof, which no machine has checked. All text is plain Unicode.
+    """
+
+    id: str
+    title: str
+    source: Source
+    statement: str
+    expected: Status | str
+    number: str = ""
+    claim: sp.Basic | None = None
+    assume: Sequence[sp.Basic] = ()
+    check: Callable[[bool], Verdict] | None = None
+    formulas: Callable[[], Sequence[sp.Basic]] | None = None
+    proof: Sequence[Step] = ()
+    corrected_by: str | None = None
+    open: bool = False
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9./-]*", self.id):
+            raise InputError(f'id must be letters, digits, "-", "." and "/", not {self.id!r}.')
+        if self.expected not in list(Status):
+            raise InputError(f"expected must be one of {', '.join(Status)}, not {self.expected!r}.")
+        if (self.claim is None) == (self.check is None):
+            raise InputError(f"The entry {self.id} needs exactly one of claim and check.")
+        object.__setattr__(self, "expected", Status(self.expected))
+
+    def displayed(self) -> list[sp.Basic]:
+        """The mathematics to show under the statement."""
+        claims = [] if self.claim is None else [self.claim]
+        return [*claims, *(self.formulas() if self.formulas else ())]
+
+    def verify(self, *, deep: bool = False) -> Verdict:
+        """Compute the verdict. ``deep`` tries many more cases."""
+        if self.check is not None:
+            return self.check(deep)
+        from proofs.claims.check import check  # listing the catalog should not load the provers
+
+        return check(self.claim, assume=self.assume, deep=deep)

@@ -1,0 +1,1 @@
+"""Deciding claims: the provers, the counterexample search and their verdicts."""

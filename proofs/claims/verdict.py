@@ -1,0 +1,136 @@
+"""What was found out about a claim."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import sympy as sp
+
+from proofs.errors import InconclusiveError
+from proofs.masks.notation import latex_math, latex_text, plain_math
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of an argument: a sentence of plain Unicode text, and the formula that it leads to."""
+
+    text: str
+    formula: sp.Basic | None = None
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A point at which a claim fails, and the exact values of its two sides there."""
+
+    values: dict[Any, Any]
+    lhs: sp.Expr
+    rhs: sp.Expr
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The cases behind a verdict that is no proof. ``rows`` holds figures as text, under ``columns``."""
+
+    cases: int
+    tolerance: str = "none: exact or ball arithmetic"
+    seed: int | None = None
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+
+    def __str__(self) -> str:
+        seed = "" if self.seed is None else f", seed {self.seed}"
+        return f"{self.cases:,} case{'s' * (self.cases != 1)}{seed}; tolerance {self.tolerance}"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """A status, the range in which it holds, and its grounds.
+
+    ``bool(verdict)`` is true for ``proved``, false for ``refuted``, and raises otherwise. ``correction`` is
+    the right side that would make a false identity true.
+    """
+
+    status: Status
+    scope: str
+    claim: sp.Basic | None = None
+    steps: tuple[Step, ...] = ()
+    witness: Witness | None = None
+    evidence: Evidence | None = None
+    correction: sp.Expr | None = None
+    reason: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "status", Status(self.status))
+        has_cases = self.evidence is not None and self.evidence.cases > 0
+        grounds, present = {
+            Status.PROVED: ("its steps", bool(self.steps)),
+            Status.REFUTED: ("a witness", self.witness is not None),
+            Status.SUPPORTED: ("at least one case", has_cases),
+            Status.CONTRADICTED: ("the figures", has_cases),
+            Status.UNDECIDED: ("a reason", bool(self.reason)),
+        }[self.status]
+        if not present:
+            raise InconclusiveError(f"A verdict of {self.status} needs {grounds}.")
+
+    def __bool__(self) -> bool:
+        if self.status not in (Status.PROVED, Status.REFUTED):
+            raise InconclusiveError(
+                f"The claim is {self.status}, neither proved nor refuted; read verdict.status. {self.reason}"
+            )
+        return self.status is Status.PROVED
+
+    def outline(self) -> Iterator[Step]:
+        """The grounds, in the order in which every renderer shows them. The evidence's table comes after."""
+        if self.reason:
+            yield Step(self.reason)
+        yield from self.steps
+        if self.witness is not None:
+            point = [
+                sp.Eq(sp.Symbol(name) if isinstance(name, str) else name, value, evaluate=False)
+                for name, value in self.witness.values.items()
+            ]
+            if point:
+                yield Step("It fails at", sp.Tuple(*point))
+            yield Step("The left side is", self.witness.lhs)
+            yield Step("The right side is", self.witness.rhs)
+        if self.correction is not None:
+            yield Step("It would be true with the right side", self.correction)
+        if self.evidence is not None:
+            yield Step(f"Evidence: {self.evidence}.")
+
+    def _lines(self) -> Iterator[Step]:
+        if self.claim is not None:
+            yield Step("Claim:", self.claim)
+        yield from self.outline()
+        if self.evidence is not None:
+            for row in self.evidence.rows:
+                yield Step(", ".join(map(" = ".join, zip(self.evidence.columns, row, strict=True))))
+
+    def __repr__(self) -> str:
+        lines = [textwrap.fill(f"{self.status}: {self.scope}", 80, subsequent_indent="    ")]
+        for step in self._lines():
+            text = step.text if step.formula is None else f"{step.text} {plain_math(step.formula)}"
+            lines.append(
+                textwrap.fill(
+                    text, 80, initial_indent="  ", subsequent_indent="      ", break_long_words=False
+                )
+            )
+        return "\n".join(lines)
+
+    def _repr_latex_(self) -> str:
+        lines = [rf"\textbf{{{self.status}: }}\text{{{latex_text(self.scope)}}}"]
+        for step in self._lines():
+            lines += [rf"\text{{{latex_text(line)}}}" for line in textwrap.wrap(step.text, 100)]
+            if step.formula is not None:
+                lines.append(rf"\quad {latex_math(step.formula)}")
+        return r"$\displaystyle\begin{array}{l}" + r"\\ ".join(lines) + r"\end{array}$"

@@ -1,0 +1,1 @@
+"""From a SymPy expression to exact numbers, balls, mpmath or NumPy. Owns precision."""

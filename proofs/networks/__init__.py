@@ -1,0 +1,1 @@
+"""Dropout networks: exact moments, distributions and Rademacher complexity."""

@@ -1,0 +1,1 @@
+"""LaTeX documents, terminal tables and plots."""
