@@ -1,0 +1,57 @@
+"""The ``dropout-proofs`` command."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import proofs
+from proofs.errors import ProofsError
+
+BAD_INPUT = 2
+
+# Plain help, because Rich takes longer to import than all the rest.
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for name in ("verify", "show", "latex", "alpha", "moments", "plot"):
+    if find_spec(f"proofs.cli.{name}"):
+        command = getattr(import_module(f"proofs.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"dropout-proofs {proofs.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Prove or refute statements about dropout.
+
+    The exit status is 0 if all went as expected, 1 if a check failed and 2 for bad input.
+
+    \b
+    Example:
+      dropout-proofs verify gao-zhou
+    """
+
+
+def main() -> None:
+    # Exact results can be longer than Python's default limit on printing an integer.
+    sys.set_int_max_str_digits(0)
+    try:
+        app(prog_name="dropout-proofs")
+    except ProofsError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)
