@@ -1,0 +1,116 @@
+"""q(z) = ∫ dF(t)/(t + z), for the Marchenko–Pastur law F of ratio c."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from proofs.errors import InputError, LimitError
+from proofs.evaluate.arithmetics import NUMPY, multiprecision
+from proofs.evaluate.precision import mp_context
+from proofs.evaluate.program import Program
+from proofs.exact import MAX_DIGITS, entries_of, expression, rational, whole
+
+Z = sp.Symbol("z")
+C = sp.Symbol("c", positive=True)
+
+_LOWER_EDGE, _UPPER_EDGE = (1 - sp.sqrt(C)) ** 2, (1 + sp.sqrt(C)) ** 2
+_GAP, _EXCESS, _SCALE = sp.Abs(C - 1), sp.Max(C - 1, 0), sp.Max(C, 1)
+
+Q = (_EXCESS / Z + 2 / (Z + _GAP + sp.sqrt(Z + _LOWER_EDGE) * sp.sqrt(Z + _UPPER_EDGE))) / _SCALE
+"""The law's atom at 0 plus its bulk. For z > 0 every term is positive, so none cancels; and with one root for
+each edge of the bulk, the principal branches are right for every complex z."""
+
+DEFAULT_DIGITS = 50
+_GUARD_DIGITS = 20
+_CONSTANTS = (_LOWER_EDGE, _UPPER_EDGE, _GAP, _EXCESS, _SCALE)
+_OFF_THE_CUT = "z must be finite, and neither 0 nor a negative real number"
+
+
+def stieltjes(z: Any, *, c: Any, digits: int | None = None) -> Any:
+    """q(z): the limit of tr (XXᵀ/n + zI)⁻¹/p for a p × n matrix X of white noise, as p/n tends to ``c``.
+
+    It is defined for complex z off the closed negative real axis. A float, a complex number or an array gives
+    the same kind, to full float accuracy. An exact number or a SymPy expression gives a SymPy expression. An
+    mpmath number, or any number with ``digits``, gives an mpmath number (of 50 digits by default).
+
+    >>> round(stieltjes(0.5, c=0.25), 12)
+    0.744562646538
+    >>> stieltjes(sp.Symbol("z"), c="1/4")
+    2/(z + sqrt(z + 1/4)*sqrt(z + 9/4) + 3/4)
+    >>> print(stieltjes(1, c=1, digits=30))
+    0.618033988749894848204586834366
+    """
+    ratio = expression(c, "c")
+    if ratio.is_positive is False:
+        raise InputError(f"c must be greater than 0, not {c}.")
+    is_array = isinstance(z, list | tuple) or np.ndim(z) > 0
+    if is_array and (digits is not None or not ratio.is_number):
+        raise InputError("An array of z is evaluated in floats, so it needs a numeric c and takes no digits.")
+    if digits is None and ratio.is_number and (is_array or isinstance(z, float | complex | np.inexact)):
+        return _in_floats(z, ratio)
+    point = _exact_point(z)
+    is_mpmath = not isinstance(z, sp.Basic) and (hasattr(z, "_mpf_") or hasattr(z, "_mpc_"))
+    if digits is None and not (is_mpmath and ratio.is_number):
+        return Q.xreplace({Z: point, C: ratio})
+    if not (point.is_number and ratio.is_number):
+        raise InputError("digits needs numbers for z and c, not symbols.")
+    return _in_mpmath(point, ratio, DEFAULT_DIGITS if digits is None else whole(digits, "digits"))
+
+
+def _exact_point(z: Any) -> sp.Expr:
+    if isinstance(z, sp.Expr):
+        point = z.xreplace({part: sp.Rational(rational(part, "z")) for part in z.atoms(sp.Float)})
+    elif isinstance(z, complex | np.complexfloating) or hasattr(z, "_mpc_"):
+        point = expression(z.real, "z") + sp.I * expression(z.imag, "z")
+    else:
+        point = expression(z, "z")
+    if point.is_nonpositive or point.has(sp.nan, sp.oo, -sp.oo, sp.zoo):
+        raise InputError(f"{_OFF_THE_CUT}, not {z}.")
+    return point
+
+
+def _constants(ratio: sp.Expr, digits: int) -> list[Any]:
+    """The parts that depend on c alone. Near c = 1 they cancel, by at most as many digits as c has."""
+    size = sum(max(abs(part.p), part.q).bit_length() for part in ratio.atoms(sp.Rational)) // 3
+    arithmetic = multiprecision(mp_context(digits + _GUARD_DIGITS + size))
+    return Program(_CONSTANTS, [C], arithmetic)(*Program([ratio], [], arithmetic)())
+
+
+@cache
+def _float_program() -> Program:
+    return Program([Q], [Z, *_CONSTANTS], NUMPY)
+
+
+def _in_floats(z: Any, ratio: sp.Expr) -> Any:
+    points = entries_of(z, "z")
+    if points.dtype.kind not in "iufc":
+        values = [x if isinstance(x, float | complex) else complex(_exact_point(x)) for x in points.flat]
+        points = np.reshape(values, points.shape)
+        points = points if points.imag.any() else points.real
+    points = points.astype(complex if points.dtype.kind == "c" else float, copy=False)
+    outside = ~np.isfinite(points) | ((points.imag == 0) & (points.real <= 0))
+    if outside.any():
+        raise InputError(f"{_OFF_THE_CUT}, not {points[outside].flat[0]}.")
+    try:
+        with np.errstate(over="raise", invalid="raise"):
+            (values_of_q,) = _float_program()(points, *(np.float64(x) for x in _constants(ratio, 17)))
+    except FloatingPointError:
+        raise LimitError(
+            "q(z) overflows floats at this z and c; pass digits= for an mpmath number."
+        ) from None
+    return values_of_q if points.ndim else values_of_q.item()
+
+
+def _in_mpmath(point: sp.Expr, ratio: sp.Expr, digits: int) -> Any:
+    if digits > MAX_DIGITS:
+        raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
+    # Next to an edge of the bulk the square root halves the digits that are right.
+    context = mp_context(2 * digits + _GUARD_DIGITS)
+    arithmetic = multiprecision(context)
+    real, imaginary = Program(point.as_real_imag(), [], arithmetic)()
+    constants = map(context.mpf, _constants(ratio, 2 * digits))
+    argument = context.mpc(real, imaginary) if imaginary else real
+    (value,) = Program([Q], [Z, *_CONSTANTS], arithmetic)(argument, *constants)
+    return +mp_context(digits).convert(value)
