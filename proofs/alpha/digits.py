@@ -1,0 +1,66 @@
+"""mpmath numbers that keep and show their digits, whatever the caller's precision."""
+
+from decimal import MAX_EMAX, Decimal
+from typing import Any
+
+import mpmath
+from flint import arb
+from mpmath.libmp import dps_to_prec, from_man_exp, to_str
+
+from proofs.errors import LimitError
+from proofs.exact import MAX_DIGITS, whole
+
+GUARD_DIGITS = 6
+
+
+class Number(mpmath.mpf):
+    """An ``mpmath.mpf`` that prints its ``digits`` significant digits, and stores a few more.
+
+    Arithmetic on it is mpmath's own, at the caller's precision.
+    """
+
+    digits: int
+
+    def __str__(self) -> str:
+        return str(to_str(self._mpf_, self.digits, strip_zeros=False)) if self else "0"
+
+    __repr__ = __str__
+
+    def __format__(self, specification: str) -> str:
+        _, _, exponent, _ = self._mpf_
+        if not specification or abs(exponent) > MAX_EMAX:
+            return str(self)
+        if mpmath.isinf(self):
+            return format(float(self), specification)
+        return format(Decimal(str(self)), specification)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        negative, mantissa, exponent, _ = self._mpf_
+        return _number, (int(-mantissa if negative else mantissa), int(exponent), self.digits)
+
+
+def _number(mantissa: int, exponent: int, digits: int) -> Number:
+    number: Number = object.__new__(Number)
+    number._mpf_ = from_man_exp(mantissa, exponent, bits_for(digits))
+    number.digits = digits
+    return number
+
+
+def midpoint(ball: arb, digits: int) -> Number:
+    mantissa, exponent = ball.mid().man_exp()
+    return _number(int(mantissa), int(exponent), digits)
+
+
+def bits_for(digits: int) -> int:
+    return int(dps_to_prec(digits + GUARD_DIGITS))
+
+
+def has_digits(ball: arb, digits: int) -> bool:
+    return bool(ball.is_finite() and ball.rel_accuracy_bits() >= bits_for(digits))
+
+
+def checked_digits(digits: Any) -> int:
+    count = whole(digits, "digits")
+    if count > MAX_DIGITS:
+        raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
+    return count
