@@ -1,0 +1,30 @@
+"""An average over random trials."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from proofs.alpha.curves import unwrapped
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A sample mean and its standard error: floats, or arrays of one shape."""
+
+    value: Any
+    stderr: Any
+
+    @classmethod
+    def of(cls, samples: ArrayLike) -> "Estimate":
+        """From two or more samples along the first axis.
+
+        >>> Estimate.of([1.0, 3.0])
+        Estimate(value=2.0, stderr=1.0)
+        """
+        values = np.asarray(samples, dtype=float)
+        largest = np.abs(values).max(axis=0)
+        scale = np.where(largest > 0, largest, 1)  # the squares of tiny errors would underflow
+        stderr = (values / scale).std(axis=0, ddof=1) * scale / np.sqrt(len(values))
+        return cls(unwrapped(values.mean(axis=0)), unwrapped(stderr))
