@@ -1,12 +1,13 @@
 """Seeded tasks through joblib, on this machine or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
 
-from proofs.errors import InputError, MissingExtraError
+from proofs.errors import InputError, LimitError, MissingExtraError
 from proofs.exact import whole
 
 Item = TypeVar("Item")
@@ -34,17 +35,33 @@ def run_tasks(
 
     -1 means every core. ``None`` means one, unless ``cluster`` or ``joblib.parallel_config`` says otherwise.
     """
-    import joblib  # slow to import, and most calls run no tasks
-
     if n_jobs is not None and n_jobs != -1:
-        n_jobs = whole(n_jobs, "n_jobs (or -1, for every core)")
+        n_jobs = min(whole(n_jobs, "n_jobs (or -1, for every core)"), max(len(items), 1))
     results = []
-    pool = joblib.Parallel(n_jobs=n_jobs, return_as="generator")
-    for result in pool(joblib.delayed(task)(item) for item in items):
-        results.append(result)
-        if progress is not None:
-            progress(len(results), len(items))
+    with closing(_results(task, items, n_jobs)) as stream:
+        for result in stream:
+            results.append(result)
+            if progress is not None:
+                progress(len(results), len(items))
     return results
+
+
+def _results(
+    task: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
+) -> Generator[Result, None, None]:
+    # joblib is slow to import, and until someone has imported it nobody can have configured it.
+    if n_jobs == 1 or (n_jobs is None and "joblib" not in sys.modules):
+        yield from map(task, items)
+        return
+    import joblib
+    from joblib.externals.loky import BrokenProcessPool
+
+    try:
+        yield from joblib.Parallel(n_jobs=n_jobs, return_as="generator")(map(joblib.delayed(task), items))
+    except BrokenProcessPool as error:
+        raise LimitError(
+            "A worker process ended before its task did, most likely for lack of memory; use fewer jobs."
+        ) from error
 
 
 @contextmanager
@@ -60,5 +77,10 @@ def cluster(scheduler: str) -> Iterator[None]:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}.") from error
-    with client, joblib.parallel_config(backend="dask", n_jobs=-1):
-        yield
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise InputError(f"The Dask scheduler at {scheduler} has no workers.") from error
+        with joblib.parallel_config(backend="dask", n_jobs=-1):
+            yield

@@ -1,6 +1,5 @@
 """What was found out about a claim."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from proofs.errors import InconclusiveError
-from proofs.masks.notation import latex_math, latex_text, plain_math
+from proofs.masks.notation import jupyter_outline, plain_outline
 
 
 class Status(StrEnum):
@@ -117,20 +116,7 @@ class Verdict:
                 yield Step(", ".join(map(" = ".join, zip(self.evidence.columns, row, strict=True))))
 
     def __repr__(self) -> str:
-        lines = [textwrap.fill(f"{self.status}: {self.scope}", 80, subsequent_indent="    ")]
-        for step in self._lines():
-            text = step.text if step.formula is None else f"{step.text} {plain_math(step.formula)}"
-            lines.append(
-                textwrap.fill(
-                    text, 80, initial_indent="  ", subsequent_indent="      ", break_long_words=False
-                )
-            )
-        return "\n".join(lines)
+        return plain_outline(self.status, self.scope, self._lines())
 
     def _repr_latex_(self) -> str:
-        lines = [rf"\textbf{{{self.status}: }}\text{{{latex_text(self.scope)}}}"]
-        for step in self._lines():
-            lines += [rf"\text{{{latex_text(line)}}}" for line in textwrap.wrap(step.text, 100)]
-            if step.formula is not None:
-                lines.append(rf"\quad {latex_math(step.formula)}")
-        return r"$\displaystyle\begin{array}{l}" + r"\\ ".join(lines) + r"\end{array}$"
+        return jupyter_outline(self.status, self.scope, self._lines())
