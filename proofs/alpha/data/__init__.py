@@ -1,0 +1,1 @@
+"""α-dropout on a table of examples: the formula chooses α, and leave-one-out measures the error."""

@@ -1,0 +1,106 @@
+"""Ridge regression on features whose dropped entries are replaced by α.
+
+Dividing the features by s is the same as multiplying the ridge by s², so this package leaves them unscaled.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofs.alpha.data.examples import MAX_MAGNITUDE, Array, Examples
+from proofs.errors import InputError, LimitError
+from proofs.exact import keep_probability, positive, rational
+
+Fill = float | Array
+"""What replaces a dropped entry: one α, or one for each feature."""
+
+MIN_KEEP = 1e-6
+TRUSTED_CONDITION = 1e10
+"""Up to this condition number, a Gram matrix leaves six good digits; past it, the rows are decomposed."""
+
+
+def checked_keep(keep: Any, drop: Any) -> float:
+    probability = rational(keep_probability(keep, drop), "drop" if keep is None else "keep")
+    if float(probability) < MIN_KEEP:
+        raise InputError(f"keep (or 1 − drop) must be at least {MIN_KEEP:g}, not {float(probability):g}.")
+    return float(probability)
+
+
+def checked_ridge(ridge: Any) -> float:
+    exact = positive(ridge, "ridge")
+    if not 0.5 / MAX_MAGNITUDE <= exact <= MAX_MAGNITUDE:
+        raise LimitError(f"ridge is outside the limits of {1 / MAX_MAGNITUDE:g} to {MAX_MAGNITUDE:g}.")
+    return float(exact)
+
+
+def checked_fill(alpha: Any, feature_means: Array) -> Fill:
+    """``alpha`` is a number, one number a feature, or ``"mean"`` for each feature's mean."""
+    if isinstance(alpha, str) and alpha == "mean":
+        return feature_means
+    entries = np.asarray(alpha, dtype=object)
+    if entries.shape not in ((), feature_means.shape):
+        raise InputError(
+            f'alpha must be a number, "mean", or one number for each of the {len(feature_means):,} features.'
+        )
+    exact = [rational(entry, "alpha") for entry in entries.flat]
+    if max(map(abs, exact)) > MAX_MAGNITUDE:
+        raise LimitError(f"alpha is past the limit of ±{MAX_MAGNITUDE:g}.")
+    return np.array(exact, dtype=float) if entries.ndim else float(exact[0])
+
+
+def squared_scale(keep: float, fill: Fill) -> float:
+    """s². With one α a feature, α² stands for the mean of their squares."""
+    return keep + float(np.mean(np.square(fill))) * keep * (1 - keep)
+
+
+def draw_mask(shape: tuple[int, ...], keep: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+    return rng.random(shape) < keep
+
+
+def masked_rows(features: Array, kept: NDArray[np.bool_], fill: Fill) -> Array:
+    """The training rows, with each feature centred."""
+    # Taking α off first centres nothing differently, and makes the mask one product.
+    rows: Array = features - fill
+    rows *= kept
+    rows -= rows.mean(axis=0)
+    return rows
+
+
+def spectrum(rows: Array, least_penalty: float) -> tuple[Array, Array, Array]:
+    """``left``, ``squares`` and ``right`` such that centred ``rows`` are ``left @ right``.
+
+    ``left`` has orthonormal columns, and the rows of ``right`` are orthogonal with squared norms ``squares``.
+    The direction that centring removes is left out, so there are at most n − 1 of them.
+    """
+    n, p = rows.shape
+    if p < n - 1:
+        gram = rows.T @ rows
+        squares, axes = np.linalg.eigh(gram)
+        # A column of zeros, such as an image's border, adds an eigenvalue of 0 that does no harm.
+        least = squares[min(np.count_nonzero(gram.diagonal() == 0), p - 1)]
+        if squares[-1] < TRUSTED_CONDITION * (least + least_penalty):
+            present = (squares >= least) & (squares > 0)
+            sizes, axes = np.sqrt(squares[present]), axes[:, present]
+            return rows @ (axes / sizes), sizes**2, (axes * sizes).T
+        left, sizes, axes = np.linalg.svd(rows, full_matrices=False)
+        return left, sizes**2, sizes[:, None] * axes
+    from scipy.linalg import helmert
+
+    contrasts = helmert(n)
+    squares, axes = np.linalg.eigh(contrasts @ (rows @ rows.T) @ contrasts.T)
+    if squares[-1] >= TRUSTED_CONDITION * (squares[0] + least_penalty):
+        axes, sizes, _ = np.linalg.svd(contrasts @ rows, full_matrices=False)
+        squares = sizes**2
+    left = contrasts.T @ axes
+    return left, np.maximum(squares, 0), left.T @ rows
+
+
+def fit(examples: Examples, *, keep: float, ridge: float, fill: Fill, rng: np.random.Generator) -> Array:
+    """The weights w from one draw of the mask. A clean x is scored by wᵀ(x − midpoint)."""
+    rows = masked_rows(examples.features, draw_mask(examples.features.shape, keep, rng), fill)
+    scale = squared_scale(keep, fill)
+    penalty = len(rows) * ridge * scale
+    left, squares, right = spectrum(rows, penalty)
+    weights: Array = np.sqrt(scale) * (examples.targets @ left / (squares + penalty)) @ right
+    return weights
