@@ -1,16 +1,20 @@
 """q(z) = ∫ dF(t)/(t + z), for the Marchenko–Pastur law F of ratio c."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
+import mpmath
 import numpy as np
 import sympy as sp
+from flint import acb, arb
 
-from proofs.errors import InputError, LimitError
-from proofs.evaluate.arithmetics import NUMPY, multiprecision
-from proofs.evaluate.precision import mp_context
+from proofs.alpha.digits import bits_for, checked_digits, has_digits, midpoint
+from proofs.errors import InputError, LimitError, PrecisionError
+from proofs.evaluate.arithmetics import BALLS, NUMPY
 from proofs.evaluate.program import Program
-from proofs.exact import MAX_DIGITS, entries_of, expression, rational, whole
+from proofs.evaluate.reals import real_value, with_rising_precision
+from proofs.exact import entries_of, expression, rational
 
 Z = sp.Symbol("z")
 C = sp.Symbol("c", positive=True)
@@ -23,7 +27,8 @@ Q = (_EXCESS / Z + 2 / (Z + _GAP + sp.sqrt(Z + _LOWER_EDGE) * sp.sqrt(Z + _UPPER
 each edge of the bulk, the principal branches are right for every complex z."""
 
 DEFAULT_DIGITS = 50
-_GUARD_DIGITS = 20
+_FLOAT_DIGITS = 17
+_EXTRA_BITS = (32, 512, 32_768)
 _CONSTANTS = (_LOWER_EDGE, _UPPER_EDGE, _GAP, _EXCESS, _SCALE)
 _OFF_THE_CUT = "z must be finite, and neither 0 nor a negative real number"
 
@@ -56,7 +61,7 @@ def stieltjes(z: Any, *, c: Any, digits: int | None = None) -> Any:
         return Q.xreplace({Z: point, C: ratio})
     if not (point.is_number and ratio.is_number):
         raise InputError("digits needs numbers for z and c, not symbols.")
-    return _in_mpmath(point, ratio, DEFAULT_DIGITS if digits is None else whole(digits, "digits"))
+    return _in_mpmath(point, ratio, DEFAULT_DIGITS if digits is None else checked_digits(digits))
 
 
 def _exact_point(z: Any) -> sp.Expr:
@@ -71,16 +76,26 @@ def _exact_point(z: Any) -> sp.Expr:
     return point
 
 
-def _constants(ratio: sp.Expr, digits: int) -> list[Any]:
-    """The parts that depend on c alone. Near c = 1 they cancel, by at most as many digits as c has."""
-    size = sum(max(abs(part.p), part.q).bit_length() for part in ratio.atoms(sp.Rational)) // 3
-    arithmetic = multiprecision(mp_context(digits + _GUARD_DIGITS + size))
-    return Program(_CONSTANTS, [C], arithmetic)(*Program([ratio], [], arithmetic)())
+def _to_digits(compute: Callable[[], list[Any]], digits: int) -> list[Any]:
+    def accurate() -> list[Any]:
+        balls = compute()
+        if not all(has_digits(ball, digits) for ball in balls):
+            raise PrecisionError("The balls are too wide.")
+        return balls
+
+    return with_rising_precision(accurate, tuple(bits_for(digits) + extra for extra in _EXTRA_BITS))
 
 
-@cache
-def _float_program() -> Program:
-    return Program([Q], [Z, *_CONSTANTS], NUMPY)
+@lru_cache(maxsize=256)
+def _float_constants(ratio: sp.Expr) -> list[np.float64]:
+    """The parts that depend on c alone. They cancel near c = 1, so they are found in balls."""
+    program = Program(_CONSTANTS, [C], BALLS)
+    balls = _to_digits(lambda: [arb(x) for x in program(real_value(ratio))], _FLOAT_DIGITS)
+    return [np.float64(float(ball)) for ball in balls]
+
+
+_IN_FLOATS = Program([Q], [Z, *_CONSTANTS], NUMPY)
+_IN_BALLS = Program([Q], [Z, C], BALLS)
 
 
 def _in_floats(z: Any, ratio: sp.Expr) -> Any:
@@ -95,7 +110,7 @@ def _in_floats(z: Any, ratio: sp.Expr) -> Any:
         raise InputError(f"{_OFF_THE_CUT}, not {points[outside].flat[0]}.")
     try:
         with np.errstate(over="raise", invalid="raise"):
-            (values_of_q,) = _float_program()(points, *(np.float64(x) for x in _constants(ratio, 17)))
+            (values_of_q,) = _IN_FLOATS(points, *_float_constants(ratio))
     except FloatingPointError:
         raise LimitError(
             "q(z) overflows floats at this z and c; pass digits= for an mpmath number."
@@ -104,13 +119,7 @@ def _in_floats(z: Any, ratio: sp.Expr) -> Any:
 
 
 def _in_mpmath(point: sp.Expr, ratio: sp.Expr, digits: int) -> Any:
-    if digits > MAX_DIGITS:
-        raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
-    # Next to an edge of the bulk the square root halves the digits that are right.
-    context = mp_context(2 * digits + _GUARD_DIGITS)
-    arithmetic = multiprecision(context)
-    real, imaginary = Program(point.as_real_imag(), [], arithmetic)()
-    constants = map(context.mpf, _constants(ratio, 2 * digits))
-    argument = context.mpc(real, imaginary) if imaginary else real
-    (value,) = Program([Q], [Z, *_CONSTANTS], arithmetic)(argument, *constants)
-    return +mp_context(digits).convert(value)
+    parts = point.as_real_imag()
+    (ball,) = _to_digits(lambda: _IN_BALLS(acb(*map(real_value, parts)), real_value(ratio)), digits)
+    real, imaginary = midpoint(ball.real, digits), midpoint(ball.imag, digits)
+    return mpmath.mp.make_mpc((real._mpf_, imaginary._mpf_)) if parts[1] else real

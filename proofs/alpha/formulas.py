@@ -1,0 +1,174 @@
+"""The formulas behind the α-dropout model and their derivatives, as SymPy expressions for any p."""
+
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from flint import arb, fmpq
+
+from proofs.alpha import definitions, limit
+from proofs.alpha.definitions import CORRECTED, Definitions, prime
+from proofs.alpha.digits import Number, bits_for, checked_digits, has_digits, midpoint
+from proofs.alpha.printed import printed
+from proofs.alpha.setting import Setting
+from proofs.errors import InputError, PrecisionError, UndefinedError
+from proofs.evaluate.arithmetics import BALLS
+from proofs.evaluate.precision import flint_precision
+from proofs.exact import rational
+
+VERSIONS = ("corrected", "printed")
+ZERO_EXPONENT = 4_000
+"""Balls cannot prove that terms cancel exactly, so a value that they place within 10⁻⁴⁰⁰⁰ of 0 may be given as 0."""
+
+deviation = sp.Symbol("sigma", positive=True)
+residual = sp.Symbol("Psi", real=True)
+
+_NAMES = {
+    "q": limit.q,
+    "m": limit.m,
+    "nu": limit.nu,
+    "dm_dalpha": prime(limit.m),
+    "dsqrt_nu_dalpha": prime(deviation),
+    "stationarity": residual,
+}
+_EXTRA_BITS = (64, 512, 16_384, 65_536)
+
+
+def inputs(setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
+    """The exact value of each scalar symbol."""
+    return {
+        limit.alpha: alpha,
+        limit.keep: setting.keep,
+        limit.ridge: setting.ridge,
+        limit.imbalance: setting.imbalance,
+        definitions.n: Fraction(sum(setting.class_sizes)),
+        definitions.p: Fraction(setting.p),
+    }
+
+
+def in_balls(named: Definitions, setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
+    """The value of every name, at the current ``flint_precision``."""
+    entries = setting.entries.exact
+    entries = entries | {Fraction(0): setting.p - sum(entries.values())}
+    given = {name: fmpq(x.numerator, x.denominator) for name, x in inputs(setting, alpha).items()}
+    given[definitions.mu[definitions.j]] = np.array([arb(fmpq(*x.as_integer_ratio())) for x in entries])
+    return named.values(given, np.array(list(entries.values()), dtype=object), BALLS)
+
+
+class Formulas:
+    """q(γ), the mean m and the variance ν of a clean score of class +1, and their derivatives in α.
+
+    Each is one SymPy expression in the symbols ``alpha``, ``keep``, ``ridge``, ``n``, ``p`` and ``mu[1]`` to
+    ``mu[p]``; the corrected version also has ``imbalance``, the mean label (n₊ − n₋)/n. ``equations`` gives the
+    same as short equations, and ``evaluate`` is the quick way to a number.
+    """
+
+    alpha, keep, ridge, imbalance = limit.alpha, limit.keep, limit.ridge, limit.imbalance
+    n, p, mu = definitions.n, definitions.p, definitions.mu
+
+    def __init__(self, version: str) -> None:
+        self.version = version
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return formulas, (self.version,)
+
+    def __repr__(self) -> str:
+        return f"formulas(version={self.version!r})"
+
+    @cached_property
+    def _named(self) -> Definitions:
+        base = CORRECTED if self.version == "corrected" else printed()
+        values = base.needed_for(limit.m, limit.nu) | {deviation: sp.sqrt(limit.nu)}
+        condition = prime(limit.m) / limit.m - prime(deviation) / deviation
+        return values.differentiated(self.alpha) | {residual: condition}
+
+    @property
+    def q(self) -> sp.Expr:
+        return self._written_out("q")
+
+    @property
+    def m(self) -> sp.Expr:
+        return self._written_out("m")
+
+    @property
+    def nu(self) -> sp.Expr:
+        return self._written_out("nu")
+
+    @property
+    def dm_dalpha(self) -> sp.Expr:
+        return self._written_out("dm_dalpha")
+
+    @property
+    def dsqrt_nu_dalpha(self) -> sp.Expr:
+        return self._written_out("dsqrt_nu_dalpha")
+
+    @property
+    def stationarity(self) -> sp.Expr:
+        """(∂m/∂α)/m − (∂√ν/∂α)/√ν, which is 0 where the test error is stationary."""
+        return self._written_out("stationarity")
+
+    def _written_out(self, name: str) -> sp.Expr:
+        return self._named.written_out(_symbol(name))
+
+    def equations(self, *names: str) -> list[sp.Eq]:
+        """Short equations that lead to the named formulas, or to all. A prime is ∂/∂α, and σ is √ν.
+
+        >>> formulas().equations("m")[-1]
+        Eq(m, sqrt(a)*kappa*s_1/N)
+        """
+        return self._named.needed_for(*map(_symbol, names or _NAMES)).equations()
+
+    def substitutions(self, model: Setting) -> dict[sp.Expr, sp.Expr]:
+        """The model's values for every symbol but α. Substitute them, call ``doit()``, and substitute again."""
+        scalars = {name: sp.Rational(x) for name, x in inputs(_checked(model), Fraction(0)).items()}
+        del scalars[self.alpha]
+        return scalars | {self.mu[i]: sp.Rational(rational(x, "mu")) for i, x in enumerate(model.mu, 1)}
+
+    def evaluate(self, name: str, model: Setting, alpha: Any, *, digits: int = 30) -> Number:
+        """A formula's value for an ``AlphaModel``, with every digit proved by ball arithmetic.
+
+        >>> from proofs import AlphaModel
+        >>> model = AlphaModel(mu=[2, 2, -2, -2] + [0] * 121, n=2000, keep=0.25, ridge=0.01)
+        >>> formulas("printed").evaluate("nu", model, 2, digits=4), formulas().evaluate("nu", model, 2, digits=4)
+        (1.934, 0.1727)
+        """
+        symbol, point, digits = _symbol(name), rational(alpha, "alpha"), checked_digits(digits)
+        named, setting = self._named.needed_for(symbol), _checked(model)
+        if symbol == residual and not setting.entries.exact:
+            raise UndefinedError("The stationarity condition divides by m, which is 0 when mu is 0.")
+
+        for extra in _EXTRA_BITS:
+            with flint_precision(bits_for(digits) + extra):
+                found = in_balls(named, setting, point)
+                if deviation in found and found[limit.nu] < 0:
+                    raise UndefinedError(f"The {self.version} ν is negative here, so it has no square root.")
+                ball = arb(found[symbol])
+                if has_digits(ball, digits):
+                    return midpoint(ball, digits)
+                if abs(ball) < arb(10) ** -ZERO_EXPONENT:
+                    return midpoint(arb(0), digits)
+        raise PrecisionError(f"{name} does not reach {digits} digits with {extra:,} extra bits.")
+
+
+def _symbol(name: str) -> sp.Expr:
+    if not isinstance(name, str) or name not in _NAMES:
+        raise InputError(f"name must be one of {', '.join(_NAMES)}, not {name!r}.")
+    return _NAMES[name]
+
+
+def _checked(model: Setting) -> Setting:
+    if not isinstance(model, Setting):
+        raise InputError(f"model must be an AlphaModel made from mu, not a {type(model).__name__}.")
+    return model
+
+
+_shared = cache(Formulas)
+
+
+def formulas(version: str = "corrected") -> Formulas:
+    """The α-dropout formulas: ``"corrected"``, which ``AlphaModel`` uses, or as ``"printed"`` in the paper."""
+    if not isinstance(version, str) or version not in VERSIONS:
+        raise InputError(f'version must be "corrected" or "printed", not {version!r}.')
+    return _shared(version)
