@@ -85,9 +85,16 @@ def value_at(setting: Setting, quantity: sp.Expr, alpha: Fraction, digits: int) 
     def compute() -> Any:
         fixed, point = constants(setting), ball(alpha)
         sums = [arb(0)] * len(limit.SUMMANDS)
-        for value, count in entries.items():
-            parts = summands(point, ball(value), *fixed)
+        for value, count in entries:
+            parts = summands(point, arb(value), *fixed)
             sums = [so_far + count * part for so_far, part in zip(sums, parts, strict=True)]
         return total(point, *sums, *fixed)
 
     return to_digits(compute, digits)[0]
+
+
+_ERROR_OF_MARGIN = Program([limit.ERROR_OF_MARGIN], [limit.margin], BALLS)
+
+
+def error_of_margin(margin: arb) -> arb:
+    return _ERROR_OF_MARGIN(margin)[0]

@@ -12,8 +12,6 @@ from proofs.alpha import balls, floats, limit
 from proofs.alpha.digits import checked_digits
 from proofs.alpha.setting import Array, Setting
 from proofs.errors import InputError, LimitError
-from proofs.evaluate.arithmetics import NUMPY
-from proofs.evaluate.program import Program
 from proofs.exact import entries_of, rational
 
 
@@ -61,11 +59,7 @@ def _in_floats(setting: Setting, quantity: sp.Expr, alphas: Array) -> Array:
     evaluate = floats.FloatLimit(setting, *setting.entries.distinct)
     if quantity != limit.TEST_ERROR:
         return evaluate(quantity, alphas)
-    with np.errstate(under="ignore"):  # an array holds a tiny error as 0
-        errors: Array = Program([limit.ERROR_OF_MARGIN], [limit.margin], NUMPY)(
-            evaluate(limit.MARGIN, alphas)
-        )[0]
-    return errors
+    return floats.errors_of_margins(evaluate(limit.MARGIN, alphas))
 
 
 def _in_balls(setting: Setting, quantity: sp.Expr, alphas: NDArray[Any], digits: int) -> NDArray[Any]:

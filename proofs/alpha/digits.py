@@ -8,6 +8,7 @@ from flint import arb
 from mpmath.libmp import dps_to_prec, from_man_exp, to_str
 
 from proofs.errors import LimitError
+from proofs.evaluate.precision import flint_precision
 from proofs.exact import MAX_DIGITS, whole
 
 GUARD_DIGITS = 6
@@ -64,3 +65,10 @@ def checked_digits(digits: Any) -> int:
     if count > MAX_DIGITS:
         raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
     return count
+
+
+def enclosure(ball: arb, digits: int) -> tuple[Number, Number]:
+    """Bounds on the ball, with enough slack that they are still bounds once stored and once printed."""
+    with flint_precision(2 * bits_for(digits)):
+        slack = ball.abs_upper() / 10 ** (digits + 3)
+        return midpoint(ball.lower() - slack, digits + 5), midpoint(ball.upper() + slack, digits + 5)

@@ -6,10 +6,17 @@ import numpy as np
 
 from proofs.alpha import limit
 from proofs.alpha.curves import curve, float_alphas, unwrapped
+from proofs.alpha.optimum import Optimum, optimal_alpha
 from proofs.alpha.setting import Setting
+from proofs.alpha.sweep import sweep
+from proofs.alpha.tuning import JointOptimum, joint_optimum
+from proofs.parallel import Progress
 
 if TYPE_CHECKING:
     from proofs.alpha.data.model import DataModel
+    from proofs.alpha.simulation import Simulation
+
+DEFAULT_DIGITS = 30
 
 
 class AlphaModel(Setting):
@@ -63,3 +70,56 @@ class AlphaModel(Setting):
             for x in alphas.flat
         ]
         return unwrapped(np.reshape(errors, alphas.shape))
+
+    def optimal_alpha(self, digits: int = DEFAULT_DIGITS, *, certify: bool = True) -> Optimum:
+        """The α with the least limiting test error over the whole real line, proved so, to ``digits`` digits.
+
+        ``certify=False`` searches in floats, for up to 8 digits; where floats cannot do that, it certifies.
+
+        >>> model = AlphaModel(mu=[2, 2, -2, -2] + [0] * 121, n=2000, keep=0.25, ridge=0.01)
+        >>> best = model.optimal_alpha(digits=21)
+        >>> best.alpha, best.certified
+        (2.17078922786425850216, True)
+        """
+        return optimal_alpha(self, digits, certify=certify)
+
+    def optimal_alpha_and_ridge(self) -> JointOptimum:
+        """The best α and ridge together, in the limit. The model's own ridge plays no part."""
+        return joint_optimum(self)
+
+    def sweep(
+        self,
+        *,
+        keep: Any = None,
+        drop: Any = None,
+        ridge: Any = None,
+        n: Any = None,
+        digits: int = DEFAULT_DIGITS,
+        certify: bool = True,
+        advise: bool = False,
+        n_jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[Optimum]:
+        """``optimal_alpha`` at every combination of the values listed; keep varies slowest and n fastest.
+
+        Each result has its ``model``. A pair of class sizes goes inside the list: ``n=[(400, 1600)]``. With
+        ``advise``, the workers also compute each result's ``recommended``.
+        """
+        axes = {"keep": keep, "drop": drop, "ridge": ridge, "n": n}
+        return sweep(
+            self, axes, digits=digits, certify=certify, advise=advise, n_jobs=n_jobs, progress=progress
+        )
+
+    def simulate(
+        self,
+        alpha: Any,
+        trials: int = 100,
+        seed: int = 0,
+        *,
+        n_jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> "Simulation":
+        """Train on ``trials`` random training sets, the same ones for every α and any number of workers."""
+        from proofs.alpha.simulation import simulate  # SciPy is slow to import
+
+        return simulate(self, alpha, trials=trials, seed=seed, n_jobs=n_jobs, progress=progress)

@@ -1,17 +1,18 @@
 """The inputs of an α-dropout model, checked and held exactly."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from proofs.errors import InputError, LimitError
 from proofs.exact import entries_of, keep_probability, positive, rational, whole
 
 Array = NDArray[np.float64]
+Counted = list[tuple[fmpq, int]]
 
 MAX_EXPONENT = 300
 """Apart from zeros, every entry of μ, the ridge, keep and 1 − keep lie between 10⁻³⁰⁰ and 10³⁰⁰ in size."""
@@ -59,22 +60,31 @@ class Entries:
         return self._grouped(self.floats)
 
     @cached_property
-    def exact(self) -> dict[Fraction, int]:
-        """How often each value other than 0 occurs, in increasing order."""
-        values, counts = self._grouped(self._given)
-        return {rational(x, "mu"): count for x, count in zip(values, counts.tolist(), strict=True) if x}
+    def exact(self) -> Counted:
+        """Each value other than 0 and how often it occurs, in increasing order."""
+        return self._exactly(self._given)
+
+    @cached_property
+    def exact_sizes(self) -> Counted:
+        """The same for the absolute values."""
+        return self._exactly(np.abs(self._given))
+
+    def _exactly(self, given: NDArray[Any]) -> Counted:
+        values, counts = self._grouped(given)
+        pairs = zip(values, counts.tolist(), strict=True)
+        return [(fmpq(*rational(x, "mu").as_integer_ratio()), count) for x, count in pairs if x]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out what is made on first use."""
+        return {name: value for name, value in vars(self).items() if not hasattr(Entries, name)}
 
     @property
     def is_symmetric(self) -> bool:
-        return all(self.exact.get(-value) == count for value, count in self.exact.items())
-
-    @property
-    def sizes(self) -> dict[Fraction, int]:
-        """``exact`` for the absolute values."""
-        totals: Counter[Fraction] = Counter()
-        for value, count in self.exact.items():
-            totals[abs(value)] += count
-        return totals
+        """Whether −μ has exactly the same entries as μ."""
+        if self.floats.max() != -self.floats.min():
+            return False
+        values, counts = self._grouped(self._given)
+        return np.array_equal(values, -values[::-1]) and np.array_equal(counts, counts[::-1])
 
 
 def _vector(values: Any, name: str) -> NDArray[Any]:
@@ -86,7 +96,12 @@ def _vector(values: Any, name: str) -> NDArray[Any]:
     array = entries_of(values, name)
     if array.ndim == 0 or array.size not in array.shape:
         raise InputError(f"{name} must be a list or a one-dimensional array of numbers.")
-    return array.flatten() if array.dtype.kind in "iuf" else np.fromiter(array.flat, dtype=object)
+    if (
+        array.dtype.kind in "iu"
+        and max(int(array.max(initial=0)), -int(array.min(initial=0))) < _LARGEST_WHOLE_FLOAT
+    ):
+        return array.astype(np.int64).ravel()
+    return array.flatten() if array.dtype.kind == "f" else np.fromiter(array.flat, dtype=object)
 
 
 def _in_range(value: Fraction, name: str) -> Fraction:
@@ -156,6 +171,16 @@ class Setting:
         """The mean label ȳ. A single n, odd or even, means equal classes."""
         minus, plus = self.class_sizes
         return Fraction(plus - minus if isinstance(self.n, tuple) else 0, plus + minus)
+
+    def replace(self, *, n: Any = None, keep: Any = None, drop: Any = None, ridge: Any = None) -> Self:
+        """The same μ with other values of the arguments given."""
+        return type(self)(
+            self.entries,
+            self.n if n is None else n,
+            keep=self.keep if keep is None and drop is None else keep,
+            drop=drop,
+            ridge=self.ridge if ridge is None else ridge,
+        )
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p={self.p}, n={self.n}, keep={self.keep}, ridge={self.ridge})"

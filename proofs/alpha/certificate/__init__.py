@@ -1,0 +1,1 @@
+"""The proof that an α is the best on the whole real line."""
