@@ -14,10 +14,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from proofs.alpha.curves import float_alphas
-from proofs.alpha.estimate import Estimate
 from proofs.alpha.floats import errors_of_margins
 from proofs.alpha.setting import Array, Setting
 from proofs.errors import InputError, LimitError
+from proofs.evaluate.estimate import Estimate
 from proofs.exact import whole
 from proofs.parallel import Progress, run_tasks, task_seeds
 

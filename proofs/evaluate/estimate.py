@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from proofs.alpha.curves import unwrapped
-
 
 @dataclass(frozen=True)
 class Estimate:
@@ -27,4 +25,5 @@ class Estimate:
         largest = np.abs(values).max(axis=0)
         scale = np.where(largest > 0, largest, 1)  # the squares of tiny errors would underflow
         stderr = (values / scale).std(axis=0, ddof=1) * scale / np.sqrt(len(values))
-        return cls(unwrapped(values.mean(axis=0)), unwrapped(stderr))
+        mean = values.mean(axis=0)
+        return cls(mean, stderr) if mean.ndim else cls(float(mean), float(stderr))
