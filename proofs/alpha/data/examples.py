@@ -45,16 +45,18 @@ class Examples:
 
     @cached_property
     def feature_means(self) -> Array:
-        return np.average(self.means, axis=0, weights=self.counts)
+        means: Array = self.features.mean(axis=0)
+        return means
 
     @cached_property
     def midpoint(self) -> Array:
-        return np.full(2, 0.5) @ self.means
+        midpoint: Array = self.means.mean(axis=0)
+        return midpoint
 
     @cached_property
     def targets(self) -> Array:
         """The labels as ±1, less their mean."""
-        return 2.0 * (self.classes - self.counts[1] / len(self.classes))
+        return 2.0 * self.classes - float(2 * self.classes.mean())
 
 
 def checked_examples(X: Any, y: Any) -> Examples:

@@ -57,7 +57,8 @@ def balanced_mean(values: Array, examples: Examples) -> tuple[float, float]:
     variance = sum(by_row[examples.classes == k].var(ddof=1) / examples.counts[k] for k in (0, 1)) / 4
     if len(by_draw) > 1:
         variance += by_draw.var(ddof=1) / len(by_draw)
-    return float(by_draw.mean()), float(np.sqrt(variance + np.mean(examples.weights**2)))
+    # Rounding makes a tie exactly 0, whatever the order of the sum.
+    return round(float(by_draw.mean()), 12) + 0.0, float(np.sqrt(variance + np.mean(examples.weights**2)))
 
 
 def _mistakes_of_draw(

@@ -68,8 +68,8 @@ class DataOptimum:
 
     @property
     def recommended(self) -> float:
-        """``alpha``, or 0 if leave-one-out does not find it better than 0."""
-        return self.alpha if self.chosen.gain > 0 else 0.0
+        """``alpha``, or 0 if leave-one-out finds it worse than 0."""
+        return self.alpha if self.chosen.gain >= 0 else 0.0
 
     @property
     def helps(self) -> bool:
@@ -82,8 +82,9 @@ class DataOptimum:
             return "Nothing is dropped, so α has no effect."
         if not self.recommended:
             return "Use α = 0: leave-one-out finds no gain from the formula's choice."
-        gain = "clear" if self.helps else "within the noise"
-        return f"Use α = {self.alpha:.3g}: its gain over α = 0 is {gain}."
+        if self.helps:
+            return f"Use α = {self.alpha:.3g}: its gain over α = 0 is clear."
+        return f"α = {self.alpha:.3g} does no worse than α = 0, but any gain is within the noise."
 
     def __repr__(self) -> str:
         notes = [self.advice]

@@ -12,12 +12,14 @@ REACH = np.array([0.5, 2.0])
 """How far past the feature means the scan starts, in standard deviations of a feature."""
 MAX_EXTENSIONS = 8
 REFINED_DIPS = 3
+TIED_STDERRS = 0.25
+"""Dips whose errors differ by less than this many standard errors are tied: only chance orders them."""
 TOLERANCE = 0.01
 """α is located to about this share of the scan's spacing, far finer than the data can tell."""
 
 
 def best_alpha(examples: Examples, theory: Theory, *, keep: float, ridge: float) -> float:
-    """Scan the data's own scale, and refine the deepest dips. Of equally good values, the nearest to 0."""
+    """Scan the data's own scale, and refine the deepest dips. Of dips that are tied, the nearest to 0."""
     seen: dict[float, Prediction] = {}
 
     def log_error(alpha: float) -> float:
@@ -30,19 +32,21 @@ def best_alpha(examples: Examples, theory: Theory, *, keep: float, ridge: float)
     def best() -> float:
         return min(seen, key=lambda alpha: (log_error(alpha), abs(alpha)))
 
+    def dips() -> list[tuple[float, float, float]]:
+        grid = sorted(seen)
+        return [
+            (low, middle, high)
+            for low, middle, high in zip(grid, grid[1:], grid[2:], strict=False)
+            if log_error(low) > log_error(middle) < log_error(high)
+        ]
+
     for alpha in _scan(examples, theory):
         log_error(alpha)
     for _ in range(MAX_EXTENSIONS):
         if min(seen) < best() < max(seen):
             break
         log_error(best() + (max(seen) - min(seen)) * np.sign(best()))
-    grid = sorted(seen)
-    dips = [
-        (low, middle, high)
-        for low, middle, high in zip(grid, grid[1:], grid[2:], strict=False)
-        if log_error(low) > log_error(middle) < log_error(high)
-    ]
-    for low, middle, high in sorted(dips, key=lambda dip: log_error(dip[1]))[:REFINED_DIPS]:
+    for low, middle, high in sorted(dips(), key=lambda dip: log_error(dip[1]))[:REFINED_DIPS]:
         # Brent's tolerance is relative, so it searches a variable that is 1 at the dip.
         step = min(middle - low, high - middle)
         bracket = {1 + (alpha - middle) / step: alpha for alpha in (low, middle, high)}
@@ -52,7 +56,10 @@ def best_alpha(examples: Examples, theory: Theory, *, keep: float, ridge: float)
             args=(bracket, middle, step),
             options={"xtol": TOLERANCE},
         )
-    return float(best())
+    least = np.exp(log_error(best()))
+    level = least + TIED_STDERRS * np.sqrt(least * (1 - least) / len(examples.classes))
+    tied = [middle for _, middle, _ in dips() if np.exp(log_error(middle)) < level]
+    return float(min([best(), *tied], key=abs))
 
 
 def _scan(examples: Examples, theory: Theory) -> list[float]:

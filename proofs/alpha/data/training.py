@@ -89,11 +89,11 @@ def spectrum(rows: Array, least_penalty: float) -> tuple[Array, Array, Array]:
 
     contrasts = helmert(n)
     squares, axes = np.linalg.eigh(contrasts @ (rows @ rows.T) @ contrasts.T)
-    if squares[-1] >= TRUSTED_CONDITION * (squares[0] + least_penalty):
-        axes, sizes, _ = np.linalg.svd(contrasts @ rows, full_matrices=False)
-        squares = sizes**2
-    left = contrasts.T @ axes
-    return left, np.maximum(squares, 0), left.T @ rows
+    if squares[-1] < TRUSTED_CONDITION * (squares[0] + least_penalty):
+        left = contrasts.T @ axes
+        return left, np.maximum(squares, 0), left.T @ rows
+    left, sizes, axes = np.linalg.svd(contrasts @ rows, full_matrices=False)
+    return contrasts.T @ left, sizes**2, sizes[:, None] * axes
 
 
 def fit(examples: Examples, *, keep: float, ridge: float, fill: Fill, rng: np.random.Generator) -> Array:
