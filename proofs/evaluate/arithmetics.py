@@ -70,14 +70,27 @@ BALLS = Arithmetic(
 )
 """For ``arb``, ``acb`` and ``arb_series``, inside ``flint_precision``. Outside a domain the ball is NaN."""
 
+MAX_EXACT_BITS = 1 << 18
+
+
+def _symbolic_power(base: sp.Expr, exponent: Any) -> sp.Expr:
+    """Leaves a power unevaluated if its digits would fill the memory."""
+    exponent = sp.S(exponent)
+    bits = max((max(abs(x.p), x.q).bit_length() - 1 for x in base.atoms(sp.Rational)), default=0)
+    return sp.Pow(base, exponent, evaluate=not exponent.is_Rational or bits * abs(exponent) <= MAX_EXACT_BITS)
+
+
 SYMBOLIC = Arithmetic(
     "SymPy",
     sp.Rational,
     {
         **{name: function for function, name in FUNCTION_NAMES.items()},
-        "power": operator.pow,
+        "power": _symbolic_power,
         "root": sp.root,
-        "pow": operator.pow,
+        "pow": _symbolic_power,
+        "compare": sp.Rel,
+        "piecewise": lambda *parts: sp.Piecewise(*zip(parts[::2], parts[1::2], strict=True)),
+        "other": lambda function, *operands: function(*operands),
         "pi": lambda: sp.pi,
     },
 )

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy as sp
@@ -18,8 +18,9 @@ Operation = Callable[..., Any]
 class Arithmetic:
     """A kind of number. Its values add and multiply with ``+`` and ``*``; the rest is in ``functions``.
 
-    Beside the names in ``FUNCTION_NAMES`` these are ``power(x, integer)``, ``root(x, degree)``, ``pow(x, y)``
-    and ``pi()``. A table may leave out any of them.
+    Beside the names in ``FUNCTION_NAMES`` these are ``power(x, integer)``, ``root(x, degree)``, ``pow(x, y)``,
+    ``pi()``, ``compare(x, y, "<=")``, ``piecewise(value, condition, ...)`` and, for any other function,
+    ``other(function, ...)``. A table may leave out any of them.
     """
 
     name: str
@@ -38,6 +39,10 @@ ANALYTIC = (
 
 FUNCTION_NAMES: Mapping[type, str] = {
     **{getattr(sp, name): name for name in (*ANALYTIC, "sign", "floor", "ceiling", "factorial", "binomial")},
+    relu: "relu",
+    sp.And: "and",
+    sp.Or: "or",
+    sp.Not: "not",
     sp.Abs: "abs",
     sp.Max: "max",
     sp.Min: "min",
@@ -56,13 +61,22 @@ def operation(node: sp.Basic, arithmetic: Arithmetic) -> tuple[Operation, Sequen
         return lambda *factors: reduce(operator.mul, factors), node.args
     if node.is_Pow:
         return _power(node, arithmetic)
-    if isinstance(node, relu):
+    if isinstance(node, relu) and "relu" not in arithmetic.functions:
         return arithmetic.function("max"), (node.args[0], sp.S.Zero)
+    if isinstance(node, sp.Piecewise):
+        return arithmetic.function("piecewise"), [part for piece in node.args for part in piece.args]
+    if node.is_Relational:
+        compare = arithmetic.function("compare")
+        return lambda lhs, rhs: compare(lhs, rhs, node.rel_op), node.args
+    if node in (sp.true, sp.false):
+        return lambda: bool(node), ()
     if isinstance(node, sp.log) and len(node.args) == 2:
         raise UnsupportedError(f"Write {node} as a ratio of natural logarithms.")
     if type(node) in FUNCTION_NAMES:
         operands = node.args[:2] if isinstance(node, sp.KroneckerDelta) else node.args
         return arithmetic.function(FUNCTION_NAMES[type(node)]), operands
+    if isinstance(node, sp.Function) and "other" in arithmetic.functions:
+        return partial(arithmetic.function("other"), node.func), node.args
     if node is sp.pi:
         return arithmetic.function("pi"), ()
     if node is sp.E:

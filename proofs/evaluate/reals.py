@@ -13,7 +13,7 @@ import sympy as sp
 from flint import arb, fmpq, fmpz
 
 from proofs.errors import LimitError, PrecisionError, UndefinedError
-from proofs.evaluate.arithmetics import BALLS
+from proofs.evaluate.arithmetics import BALLS, MAX_EXACT_BITS
 from proofs.evaluate.nodes import ANALYTIC, Arithmetic, Operation
 from proofs.evaluate.precision import flint_precision
 from proofs.evaluate.program import Program
@@ -22,7 +22,6 @@ Real = Any  # fmpq or arb
 Result = TypeVar("Result")
 
 PRECISIONS = (128, 1024, 16_384)
-MAX_EXACT_BITS = 1 << 18
 MAX_FACTORIAL = 20_000
 
 
@@ -141,6 +140,20 @@ def _count(value: Real) -> int:
     return int(value.p)
 
 
+SIGNS_WHERE_TRUE = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+
+
+def compare(lhs: Real, rhs: Real, relation: str) -> bool:
+    return sign(lhs - rhs) in SIGNS_WHERE_TRUE[relation]
+
+
+def _piecewise(*parts: Any) -> Real:
+    for value, condition in zip(parts[::2], parts[1::2], strict=True):
+        if condition:
+            return value
+    raise UndefinedError("No branch of the Piecewise applies.")
+
+
 REALS = Arithmetic(
     "exact or ball arithmetic",
     fmpq,
@@ -159,5 +172,10 @@ REALS = Arithmetic(
         "factorial": lambda n: fmpq(math.factorial(_count(n))),
         "binomial": lambda n, k: fmpq(math.comb(_count(n), _count(k))),
         "pi": arb.pi,
+        "compare": compare,
+        "piecewise": _piecewise,
+        "and": lambda *conditions: all(conditions),
+        "or": lambda *conditions: any(conditions),
+        "not": lambda condition: not condition,
     },
 )

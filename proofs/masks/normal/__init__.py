@@ -1,0 +1,1 @@
+"""The normal form of polynomial moments, for every dimension at once."""
