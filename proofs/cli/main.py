@@ -1,9 +1,10 @@
 """The ``dropout-proofs`` command."""
 
+import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -50,6 +51,8 @@ def _overview(
 def main() -> None:
     # Exact results can be longer than Python's default limit on printing an integer.
     sys.set_int_max_str_digits(0)
+    for stream in sys.stdout, sys.stderr:
+        cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="dropout-proofs")
     except ProofsError as error:

@@ -1,6 +1,6 @@
 """Rebuilding and pickling expressions just as they were written.
 
-SymPy evaluates an expression again when it is unpickled, so ``Eq(1, 2, evaluate=False)`` returns as ``False``.
+SymPy evaluates an expression again on unpickling, so ``Eq(1, 2, evaluate=False)`` returns as ``False``.
 """
 
 import io

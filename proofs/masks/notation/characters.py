@@ -18,7 +18,7 @@ SIGNS = _commands(
     "∂partial ∇nabla ∫int ∑sum ∏prod ‖Vert ∥Vert ∣mid ∈in ∉notin ⊂subset ⊆subseteq ⊃supset ⊇supseteq ∪cup "
     "∩cap ∖setminus ∅emptyset ∀forall ∃exists ¬neg ∧wedge ∨vee →to ←leftarrow ↔leftrightarrow ↦mapsto "
     "⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↑uparrow ↓downarrow ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil "
-    "⌉rceil ⊤top ⊥perp †dagger …ldots ⋯cdots ∎blacksquare □square \\backslash ~sim {{ }} %% && ## __ $$"
+    "⌉rceil ⊤top ⊥perp †dagger §S …ldots ⋯cdots ∎blacksquare □square \\backslash ~sim {{ }} %% && ## __ $$"
 ) | {"−": "-", "⁄": "/", "<": "<", ">": ">", "|": "|", "≔": ":=", "^": r"\hat{\ }", "°": r"{}^{\circ}"}
 ACCENTS = _commands(
     "\u0302hat \u0303tilde \u0304bar \u0305overline \u0307dot \u0308ddot \u030ccheck \u20d7vec"

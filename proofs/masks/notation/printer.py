@@ -18,14 +18,27 @@ def digits(number: Any) -> str:
     return str(gmpy2.mpz(int(number)))
 
 
+def distinct_nodes(expression: Any) -> list[sp.Basic]:
+    """Each subexpression once. SymPy's own walks visit a shared one again at every use."""
+    found = [expression] if isinstance(expression, sp.Basic) else []
+    seen = set(found)
+    for node in found:
+        for child in node.args:
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return found
+
+
 class Printer(LatexPrinter):
     """Prints parts of ``context``, and tells apart its symbols that would be written the same."""
 
     def __init__(self, context: Any) -> None:
         super().__init__({"mat_str": "array"})
         alike = defaultdict(set)
-        for symbol in context.atoms(sp.Symbol) if hasattr(context, "atoms") else ():
-            alike[latex_name(symbol.name)].add(_identity(symbol))
+        for node in distinct_nodes(context):
+            if isinstance(node, sp.Symbol):
+                alike[latex_name(node.name)].add(_identity(node))
         self._rank = {key: rank for keys in alike.values() for rank, key in enumerate(sorted(keys))}
 
     def emptyPrinter(self, value: Any) -> str:

@@ -1,0 +1,90 @@
+"""The report on a set of catalog entries."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from proofs.catalog.entry import Source
+from proofs.catalog.sources import OURS
+from proofs.errors import InputError
+from proofs.masks.notation import latex_text
+from proofs.report import macros
+from proofs.report.outcomes import MEANINGS, Outcome, by_topic, tally
+from proofs.report.passages import Passages, label, paragraph, table
+
+DOCUMENT_WIDTH = 45.0
+"""In em: A4 with margins of 25 mm, at 10 points."""
+
+DEFAULT_TITLE = "Statements about dropout, checked"
+
+_PREAMBLE = r"""\documentclass[10pt]{article}
+\usepackage[a4paper,margin=25mm]{geometry}
+\usepackage{amsmath,amssymb}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{2pt}
+\raggedbottom
+\begin{document}"""
+
+
+def fragment(body: str) -> str:
+    """``body`` in a group that lets a line end early rather than run into the margin."""
+    return f"\\begingroup\\emergencystretch=\\linewidth\\hbadness=10000\n{body}\n\\par\\endgroup\n"
+
+
+def document(body: str, title: str) -> str:
+    heading = rf"\begin{{center}}\LARGE {latex_text(title)}\end{{center}}"
+    return f"{_PREAMBLE}\n{heading}\n{body}\\end{{document}}\n"
+
+
+def values(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    return {
+        key: value
+        for item in outcomes
+        for key, value in macros.of_verdict(item.entry.id, item.verdict).items()
+    }
+
+
+def report(outcomes: Sequence[Outcome], passages: Passages, *, whole: bool) -> str:
+    """The entries' subsections. A ``whole`` report has a summary, a section a topic and references too."""
+    repeated = [key for key, count in Counter(item.entry.id for item in outcomes).items() if count > 1]
+    if repeated:
+        raise InputError(f"Two entries have the id {repeated[0]}, so their labels would clash.")
+    included = {item.entry.id: item.entry for item in outcomes}
+    topics = by_topic(outcomes)
+    parts = [_summary([item for group in topics.values() for item in group])] if whole else []
+    for heading, group in topics.items():
+        parts += [rf"\section{{{latex_text(heading)}}}"] * whole
+        parts += [passages.entry(item, included) for item in group]
+    sources = [source for source in dict.fromkeys(item.entry.source for item in outcomes) if source != OURS]
+    if sources:
+        parts.append(r"\section*{References}" if whole else paragraph("Checked against:", ""))
+        parts.append("\n\\par\\noindent\n".join(map(_citation, sources)))
+    return "\n\n".join(parts)
+
+
+def _summary(outcomes: Sequence[Outcome]) -> str:
+    rows = [
+        (
+            rf"\ref{{{label(item.entry.id)}}}",
+            latex_text(item.entry.title),
+            "this project" if item.entry.source == OURS else latex_text(item.entry.number),
+            item.label if item.label in ("proved", "supported") else rf"\textbf{{{item.label}}}",
+        )
+        for item in outcomes
+    ]
+    statuses = {item.verdict.status for item in outcomes}
+    key = " ".join(
+        rf"\emph{{{status.capitalize()}}}: {text}." for status, text in MEANINGS.items() if status in statuses
+    )
+    return "\n".join(
+        [
+            r"\section*{Summary}",
+            f"{tally(item.status for item in outcomes)} {key}",
+            table(["No.", "Statement", "Source", "Verdict"], rows, [1.5, 11, 4.5, 3.5]),
+        ]
+    )
+
+
+def _citation(source: Source) -> str:
+    version = f" Version checked: {source.version.rstrip('.')}." if source.version else ""
+    authors = latex_text(source.authors.rstrip("."))
+    return rf"{authors}. \emph{{{latex_text(source.title)}}}. {latex_text(version)}".rstrip()
