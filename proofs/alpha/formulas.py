@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from flint import arb, fmpq
+from numpy.typing import NDArray
 
 from proofs.alpha import definitions, limit
 from proofs.alpha.definitions import CORRECTED, Definitions, prime
@@ -24,6 +25,7 @@ ZERO_EXPONENT = 4_000
 
 deviation = sp.Symbol("sigma", positive=True)
 residual = sp.Symbol("Psi", real=True)
+STATIONARITY = prime(limit.m) / limit.m - prime(deviation) / deviation
 
 _NAMES = {
     "q": limit.q,
@@ -48,20 +50,26 @@ def inputs(setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
     }
 
 
+def grouped(setting: Setting) -> tuple[list[fmpq], NDArray[Any]]:
+    """The distinct entries of μ, with 0 last, and how often each occurs."""
+    counts = [count for _, count in setting.entries.exact]
+    values = [value for value, _ in setting.entries.exact]
+    return [*values, fmpq(0)], np.array([*counts, setting.p - sum(counts)], dtype=object)
+
+
 def in_balls(named: Definitions, setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
     """The value of every name, at the current ``flint_precision``."""
-    entries = setting.entries.exact
-    entries = entries | {Fraction(0): setting.p - sum(entries.values())}
+    values, counts = grouped(setting)
     given = {name: fmpq(x.numerator, x.denominator) for name, x in inputs(setting, alpha).items()}
-    given[definitions.mu[definitions.j]] = np.array([arb(fmpq(*x.as_integer_ratio())) for x in entries])
-    return named.values(given, np.array(list(entries.values()), dtype=object), BALLS)
+    given[definitions.mu[definitions.j]] = np.fromiter(map(arb, values), dtype=object)
+    return named.values(given, counts, BALLS)
 
 
 class Formulas:
     """q(γ), the mean m and the variance ν of a clean score of class +1, and their derivatives in α.
 
     Each is one SymPy expression in the symbols ``alpha``, ``keep``, ``ridge``, ``n``, ``p`` and ``mu[1]`` to
-    ``mu[p]``; the corrected version also has ``imbalance``, the mean label (n₊ − n₋)/n. ``equations`` gives the
+    ``mu[p]``; the corrected version also has ``imbalance``, the mean label (n₊ − n₋)/n. ``displayed`` gives the
     same as short equations, and ``evaluate`` is the quick way to a number.
     """
 
@@ -81,8 +89,7 @@ class Formulas:
     def _named(self) -> Definitions:
         base = CORRECTED if self.version == "corrected" else printed()
         values = base.needed_for(limit.m, limit.nu) | {deviation: sp.sqrt(limit.nu)}
-        condition = prime(limit.m) / limit.m - prime(deviation) / deviation
-        return values.differentiated(self.alpha) | {residual: condition}
+        return values.differentiated(self.alpha) | {residual: STATIONARITY}
 
     @property
     def q(self) -> sp.Expr:
@@ -112,16 +119,16 @@ class Formulas:
     def _written_out(self, name: str) -> sp.Expr:
         return self._named.written_out(_symbol(name))
 
-    def equations(self, *names: str) -> list[sp.Eq]:
+    def displayed(self, *names: str) -> list[sp.Eq]:
         """Short equations that lead to the named formulas, or to all. A prime is ∂/∂α, and σ is √ν.
 
-        >>> formulas().equations("m")[-1]
+        >>> formulas().displayed("m")[-1]
         Eq(m, sqrt(a)*kappa*s_1/N)
         """
         return self._named.needed_for(*map(_symbol, names or _NAMES)).equations()
 
     def substitutions(self, model: Setting) -> dict[sp.Expr, sp.Expr]:
-        """The model's values for every symbol but α. Substitute them, call ``doit()``, and substitute again."""
+        """The model's values for every symbol but α, for ``formula.xreplace(values).doit().xreplace(values)``."""
         scalars = {name: sp.Rational(x) for name, x in inputs(_checked(model), Fraction(0)).items()}
         del scalars[self.alpha]
         return scalars | {self.mu[i]: sp.Rational(rational(x, "mu")) for i, x in enumerate(model.mu, 1)}

@@ -32,7 +32,8 @@ class Fix(Flag):
     """C_ε loses its terms in 2αμⱼ and 11ᵀ."""
 
 
-PRINTED_Q = (c - Z - 1 + sp.sqrt((c - Z - 1) ** 2 + 4 * Z * c)) / (2 * Z * c)
+DISCRIMINANT = (c - Z - 1) ** 2 + 4 * Z * c
+PRINTED_Q = (c - Z - 1 + sp.sqrt(DISCRIMINANT)) / (2 * Z * c)
 
 D, L = (sp.IndexedBase(name, real=True)[j] for name in "DL")
 beta, k, theta = sp.symbols("beta k theta", real=True)

@@ -29,7 +29,8 @@ def draw(
     """Clean examples (p × n), which of their entries are kept, and their labels, class −1 first."""
     labels = np.repeat([-1.0, 1.0], n)
     clean = np.outer(mu, labels) + rng.standard_normal((len(mu), len(labels)))
-    return clean, rng.random(clean.shape) < keep, labels
+    uniform: Array = rng.random(size=np.shape(clean))
+    return clean, uniform < keep, labels
 
 
 def features(clean: Array, kept: NDArray[np.bool_], keep: float, alpha: float) -> Array:
@@ -41,7 +42,8 @@ def features(clean: Array, kept: NDArray[np.bool_], keep: float, alpha: float) -
 
 def regularized_gram(x: Array, ridge: float) -> Array:
     """XXᵀ/n + γI, the inverse of the resolvent."""
-    return x @ x.T / x.shape[1] + ridge * np.eye(len(x))
+    gram: Array = x @ x.T / x.shape[1]
+    return gram + ridge * np.eye(len(x))
 
 
 def fit(x: Array, labels: Array, mu: Array, ridge: float) -> Trial:

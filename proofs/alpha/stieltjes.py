@@ -19,17 +19,17 @@ from proofs.exact import entries_of, expression, rational
 Z = sp.Symbol("z")
 C = sp.Symbol("c", positive=True)
 
-_LOWER_EDGE, _UPPER_EDGE = (1 - sp.sqrt(C)) ** 2, (1 + sp.sqrt(C)) ** 2
+LOWER_EDGE, UPPER_EDGE = (1 - sp.sqrt(C)) ** 2, (1 + sp.sqrt(C)) ** 2
 _GAP, _EXCESS, _SCALE = sp.Abs(C - 1), sp.Max(C - 1, 0), sp.Max(C, 1)
 
-Q = (_EXCESS / Z + 2 / (Z + _GAP + sp.sqrt(Z + _LOWER_EDGE) * sp.sqrt(Z + _UPPER_EDGE))) / _SCALE
+Q = (_EXCESS / Z + 2 / (Z + _GAP + sp.sqrt(Z + LOWER_EDGE) * sp.sqrt(Z + UPPER_EDGE))) / _SCALE
 """The law's atom at 0 plus its bulk. For z > 0 every term is positive, so none cancels; and with one root for
 each edge of the bulk, the principal branches are right for every complex z."""
 
 DEFAULT_DIGITS = 50
 _FLOAT_DIGITS = 17
 _EXTRA_BITS = (32, 512, 32_768)
-_CONSTANTS = (_LOWER_EDGE, _UPPER_EDGE, _GAP, _EXCESS, _SCALE)
+_CONSTANTS = (LOWER_EDGE, UPPER_EDGE, _GAP, _EXCESS, _SCALE)
 _OFF_THE_CUT = "z must be finite, and neither 0 nor a negative real number"
 
 

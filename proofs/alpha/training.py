@@ -15,15 +15,16 @@ from numpy.typing import NDArray
 
 from proofs.alpha import limit
 from proofs.alpha.definitions import CORRECTED, R, j, mu, over_entries
-from proofs.alpha.mixture import Array, Mixture
+from proofs.alpha.printed import train_mean
+from proofs.alpha.setting import Array
 from proofs.errors import LimitError, PrecisionError
 from proofs.evaluate.arithmetics import BALLS, NUMPY
 from proofs.evaluate.reals import with_rising_precision
 
 label = sp.Symbol("y", real=True)
-scale, noise, offset, centring = sp.symbols("s sigma t t_0", real=True)
+scale, noise, offset, centring = sp.symbols("s omega t t_0", real=True)
 weight, shift, variance = (sp.IndexedBase(name, real=True)[j] for name in "vhg")
-train_mean, train_variance = sp.symbols("mbar Vbar", real=True)
+train_variance = sp.Symbol("Vbar", real=True)
 
 SCORE = CORRECTED | {
     scale: limit.keep / sp.sqrt(limit.a),
@@ -35,7 +36,12 @@ SCORE = CORRECTED | {
     centring: over_entries(weight * (limit.alpha - limit.imbalance * mu[j])),
     offset: (limit.delta * (1 - label * limit.imbalance) + label * limit.keep * centring / scale) / noise,
 }
-"""Up to a positive factor, the score of a training example of class y is t + Σ Bⱼhⱼ + √(1 + Σ Bⱼgⱼ) Z."""
+"""Up to a positive factor, y times the score of a training example is t + Σ Bⱼhⱼ + √(1 + Σ Bⱼgⱼ) Z."""
+
+_kept = sp.IndexedBase("B")[j]
+ERROR_GIVEN_MASKS = limit.ERROR_OF_MARGIN.xreplace(
+    {limit.margin: (offset + over_entries(_kept * shift)) / sp.sqrt(1 + over_entries(_kept * variance))}
+)
 
 MOMENTS = CORRECTED | {
     train_mean: (limit.delta + sp.sqrt(limit.a) * limit.m) / (1 + limit.delta),
@@ -57,6 +63,8 @@ def training_error(
     alpha: float,
 ) -> float:
     """The share of training examples whose score has the wrong sign. μ has ``counts[i]`` entries ``values[i]``."""
+    from proofs.alpha.mixture import Mixture  # which loads SciPy, while the catalog needs only the formulas
+
     total = sum(n)
     exact = {
         limit.c: Fraction(int(counts.sum()), total),
