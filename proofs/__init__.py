@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from proofs.parallel import cluster as cluster
     from proofs.report import plots as plots
     from proofs.report.latex import latex as latex
+    from proofs.report.outcomes import verify as verify
 
 _NAMES = {
     "alpha.formulas": "formulas",
@@ -61,6 +62,7 @@ _NAMES = {
     "networks.rademacher": "rademacher",
     "parallel": "cluster",
     "report.latex": "latex",
+    "report.outcomes": "verify",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 _MODULES = {"bounds": "networks.bounds", "plots": "report.plots"}

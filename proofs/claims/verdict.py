@@ -10,6 +10,8 @@ import sympy as sp
 from proofs.errors import InconclusiveError
 from proofs.masks.notation import jupyter_outline, plain_outline
 
+_LISTED_ZEROS = 8
+
 
 class Status(StrEnum):
     PROVED = "proved"
@@ -94,12 +96,18 @@ class Verdict:
             yield Step(self.reason)
         yield from self.steps
         if self.witness is not None:
+            values = self.witness.values
+            zeros = [name for name, value in values.items() if isinstance(name, sp.Indexed) and value == 0]
+            hidden = set(zeros) if len(zeros) > _LISTED_ZEROS else set()
             point = [
                 sp.Eq(sp.Symbol(name) if isinstance(name, str) else name, value, evaluate=False)
-                for name, value in self.witness.values.items()
+                for name, value in values.items()
+                if name not in hidden
             ]
             if point:
-                yield Step("It fails at", sp.Tuple(*point))
+                yield Step(
+                    "With every other entry 0, it fails at" if hidden else "It fails at", sp.Tuple(*point)
+                )
             yield Step("The left side is", self.witness.lhs)
             yield Step("The right side is", self.witness.rhs)
         if self.correction is not None:

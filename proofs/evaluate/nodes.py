@@ -51,7 +51,7 @@ FUNCTION_NAMES: Mapping[type, str] = {
 
 
 def operation(node: sp.Basic, arithmetic: Arithmetic) -> tuple[Operation, Sequence[sp.Basic]]:
-    """The function that gives the value of ``node``, and the nodes whose values it takes."""
+    """The function that gives the value of ``node``, and the nodes whose values it takes in any arithmetic."""
     if node.is_Rational:
         constant = arithmetic.rational(int(node.p), int(node.q))
         return lambda: constant, ()
@@ -62,7 +62,8 @@ def operation(node: sp.Basic, arithmetic: Arithmetic) -> tuple[Operation, Sequen
     if node.is_Pow:
         return _power(node, arithmetic)
     if isinstance(node, relu) and "relu" not in arithmetic.functions:
-        return arithmetic.function("max"), (node.args[0], sp.S.Zero)
+        largest, zero = arithmetic.function("max"), arithmetic.rational(0, 1)
+        return lambda value: largest(value, zero), node.args
     if isinstance(node, sp.Piecewise):
         return arithmetic.function("piecewise"), [part for piece in node.args for part in piece.args]
     if node.is_Relational:

@@ -7,6 +7,7 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from proofs.errors import InputError, LimitError, UnsupportedError
+from proofs.masks.moments import Moment
 from proofs.masks.variables import Bernoulli, RandomEntry
 
 MAX_NODES = 1_000_000
@@ -19,6 +20,11 @@ def is_scalar_variable(node: sp.Basic) -> bool:
     if isinstance(node, MatrixElement):
         return isinstance(node.parent, sp.MatrixSymbol) and all(index.is_Integer for index in node.args[1:])
     return isinstance(node, sp.Symbol | sp.Idx)
+
+
+def is_random(node: sp.Basic) -> bool:
+    """Whether a random entry stands outside every expectation."""
+    return isinstance(node, RandomEntry) or (not isinstance(node, Moment) and any(map(is_random, node.args)))
 
 
 @dataclass

@@ -76,7 +76,7 @@ def _rectified(value: Poly) -> Poly:
         return value
     if (value * -1).nonnegative:
         return Poly()
-    scale = abs(content(value))
+    scale: fmpq = abs(content(value))
     return _atom(relu, value * (1 / scale)) * scale
 
 

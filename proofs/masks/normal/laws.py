@@ -55,7 +55,8 @@ def two_point_law(entry: Atom) -> list[tuple[int, Poly, Poly]]:
 
 def cumulant(entry: Atom, powers: list[int]) -> Poly:
     """The joint cumulant of the given powers of one entry. For one power, it is the mean."""
-    coefficients = _cumulant(type(entry.source), tuple(sorted(powers))).coeffs()
+    law: type = type(entry.source)
+    coefficients = _cumulant(law, tuple(sorted(powers))).coeffs()
     if len(coefficients) <= 1:
         return Poly.number(sum(coefficients))
     if coefficients == [0, 1]:

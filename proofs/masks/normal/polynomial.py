@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from proofs.masks.budget import spend
-from proofs.masks.normal.indices import Affine, Facts, Ranges
+from proofs.masks.normal.indices import Affine, Facts, Range, Ranges
 
 _ATOM_STEPS = 10
 
@@ -70,15 +70,14 @@ class Atom(str):
         **traits: Any,
     ) -> "Atom":
         ranges = ranges or {}
-        operands = [*map(str, indices), *map(str, parts), *(f"{v}:{span}" for v, span in ranges.items())]
-        atom = super().__new__(cls, f"{kind.value}{name!r}({';'.join(operands)})")
+        spelled = [*map(str, indices), *map(str, parts), *(f"{v}:{span}" for v, span in ranges.items())]
+        atom = super().__new__(cls, f"{kind.value}{name!r}({';'.join(spelled)})")
         spend(_ATOM_STEPS + len(atom) // 50)
         inner = [child for part in parts for child in part.atoms]
         atom.__dict__.update(traits, kind=kind, source=source, indices=indices, parts=parts, ranges=ranges)
         own = {atom} if kind in (Kind.SYMBOL, Kind.INDEX) else set()
-        atom.variables = frozenset(
-            own.union(*(item.variables for item in (*indices, *inner, *ranges.values()))).difference(ranges)
-        )
+        operands: list[Affine | Atom | Range] = [*indices, *inner, *ranges.values()]
+        atom.variables = frozenset(own.union(*(item.variables for item in operands)).difference(ranges))
         atom.random = kind is Kind.RANDOM or (kind is not Kind.MEAN and any(child.random for child in inner))
         atom.partial = atom.partial or any(part.partial for part in parts)
         atom.height = traits.get("height", max((child.height for child in inner), default=0))

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofs.masks.normal.indices import Affine, Facts, Range
+from proofs.masks.normal.indices import Affine, Facts, Range, Ranges
 from proofs.masks.normal.polynomial import Atom, Kind, Poly, canonical_index
 from proofs.masks.normal.powers import exponential, power
 from proofs.masks.normal.reciprocals import factorise, integer_power
@@ -50,5 +50,10 @@ def _product_of_factor(factor: Poly, index: Atom, span: Range, facts: Facts) -> 
         idempotent=square == factor,
         cycle=(2, square) if square == Poly.number(1) else None,
         nonnegative=factor.nonnegative or square == factor,
-        rebuild=lambda ranges, parts, facts: product(parts[0], *next(iter(ranges.items())), facts),
+        rebuild=_rebuilt,
     ).poly
+
+
+def _rebuilt(ranges: Ranges, parts: tuple[Poly, ...], facts: Facts) -> Poly:
+    [(index, span)] = ranges.items()
+    return product(parts[0], index, span, facts)

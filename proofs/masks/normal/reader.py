@@ -149,7 +149,7 @@ class Reader:
             relation = getattr(node, "rel_op", "==")
             build = lambda parts: comparison(parts[0] - parts[1], relation, place.facts)  # noqa: E731
         result = _interpolated(build, parts, place.facts) if place.averaged else build(parts)
-        if place.always_read and result.partial and not result.random:
+        if place.always_read and result.partial:
             self.defined.append(result)
         return result
 
@@ -227,19 +227,22 @@ class Reader:
         inner, index = self.enter(symbol, span, place)
         body = self._binder(node, limits[:-1], inner)
         if not place.facts.holds(span.length - 1):
-            self._allow_empty(body, index, span)
+            self._allow_empty(body, index)
         if isinstance(node, sp.Product):
             return product(body, index, span, place.facts)
         if span.variables.isdisjoint(place.ranges):
             return total(body, {index: span}, place.facts)
         return _dependent_total(body, index, span, place)
 
-    def _allow_empty(self, body: Poly, index: Atom, span: Range) -> None:
+    def _allow_empty(self, body: Poly, index: Atom) -> None:
         """An empty sum is defined whatever its summand is, but a factor taken out of it may not be."""
         for factor in (f for m in body.terms for f in m if is_partial(*f) and index not in f[0].variables):
             atoms = list(factor[0].poly.all_atoms())
             if any(atom.kind not in (Kind.SYMBOL, Kind.INVERSE) or atom.integer for atom in atoms):
-                require_forward(Range(span.low + 1, span.high), Facts())
+                raise UnsupportedError(
+                    "A sum that may be empty holds a denominator or a root that does not depend on its index; "
+                    "move that factor outside, or declare the sum's length positive."
+                )
             self.exact_domain = False
 
 

@@ -152,7 +152,7 @@ def _power_sum(span: Range, power: int) -> Poly:
 def _closed(factors: Monomial, ranges: Ranges, facts: Facts) -> Poly:
     """A connected sum, under the naming of its indices that spells least."""
     if len(ranges) == 1 and all(atom in ranges and power > 0 for atom, power in factors):
-        return _power_sum(*ranges.values(), sum(power for _, power in factors))
+        return _power_sum(next(iter(ranges.values())), sum(power for _, power in factors))
     height = 1 + max(atom.height for atom, _ in factors)
     names = [canonical_index(height, position) for position in range(len(ranges))]
     spellings = []

@@ -1,7 +1,7 @@
 """Whether a normal form is 0, allowing for denominators, shifted ranges and ordered indices."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from proofs.masks.normal.indices import Affine, Facts, Range, Ranges
 from proofs.masks.normal.polynomial import Atom, Kind, Monomial, Poly, fresh_index, is_partial
@@ -115,7 +115,7 @@ def _vanishes_in_every_order(poly: Poly, facts: Facts) -> bool:
         for blocks in _weak_orders(indices):
             links = [Affine.of(link) for link in chain[: len(blocks)]]
             rising = facts.within(dict.fromkeys(chain[: len(blocks)], span)).assuming(
-                *(later - earlier - 1 for earlier, later in zip(links, links[1:], strict=False))
+                *(later - earlier - 1 for earlier, later in pairwise(links))
             )
             mapping = {index: link for block, link in zip(blocks, links, strict=True) for index in block}
             by_length.setdefault(len(blocks), []).append(substitute(body, mapping, rising) * coefficient)
@@ -124,7 +124,8 @@ def _vanishes_in_every_order(poly: Poly, facts: Facts) -> bool:
 
 def _opened_over(span: Range, monomial: Monomial, facts: Facts) -> tuple[Poly, list[Atom]]:
     sums = [(a, p) for a, p in monomial if a.kind is Kind.SUM and p > 0 and set(a.ranges.values()) == {span}]
-    body, indices = Poly.monomial(factor for factor in monomial if factor not in sums), []
+    body = Poly.monomial(factor for factor in monomial if factor not in sums)
+    indices: list[Atom] = []
     for atom, power in sums:
         for _ in range(power):
             inner, ranges = opened(atom, facts)
