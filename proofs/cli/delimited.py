@@ -1,7 +1,7 @@
 """CSV and TSV files as a header and rows of text."""
 
 import csv
-import io
+import re
 import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,12 +19,29 @@ MAX_TITLE_LINES = 50
 
 @dataclass(frozen=True)
 class Sheet:
-    """``names`` is empty text where a column has none. ``lines`` gives the line on which each row ends."""
+    """``names`` is empty text where a column has none. ``skipped`` counts the filled rows above the data."""
 
-    names: list[str]
-    rows: list[list[str]]
-    lines: list[int]
+    text: str
     delimiter: str
+    names: list[str]
+    skipped: int
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row of data with its line number. They are not kept, since text takes far more room."""
+        width = len(self.names)
+        # A delimiter may end every line, or only some.
+        least = max((place + 1 for place, name in enumerate(self.names) if name), default=width)
+        for line, row in islice(_filled_rows(self.text, self.delimiter, strict=True), self.skipped, None):
+            if len(row) < least or "".join(row[width:]).strip():
+                raise InputError(
+                    f"Line {line} splits at {self.delimiter!r} into {len(row)}, where the table has {least} "
+                    f"columns: it starts {reprlib.repr(self.delimiter.join(row))}."
+                )
+            yield line, row + [""] * (width - len(row))
+
+    @property
+    def may_hold_commas(self) -> bool:
+        return ('"' if self.delimiter == "," else ",") in self.text
 
 
 def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:
@@ -37,27 +54,20 @@ def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:
         raise InputError(f"{path.name} is empty.")
     opening = "\n".join(text.lstrip().split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES])
     starts = {mark: list(_filled_rows(opening, mark, strict=False)) for mark in DELIMITERS}
-    delimiter, skipped = _find_header(starts, label) if header else (_widest(starts)[0], 0)
-    numbered = list(islice(_filled_rows(text, delimiter, strict=True), skipped, None))
-    names = [name.strip() for name in numbered.pop(0)[1]] if header else [""] * len(numbered[0][1])
-    if not numbered:
+    if header:
+        delimiter, index = _find_header(starts, label)
+        sheet = Sheet(text, delimiter, [name.strip() for name in starts[delimiter][index][1]], index + 1)
+    else:
+        delimiter, _ = _widest(starts)
+        sheet = Sheet(text, delimiter, [""] * len(starts[delimiter][0][1]), 0)
+    if next(sheet.rows(), None) is None:
         raise InputError(f"{path.name} has no rows below its header.")
-    # A delimiter may end every line, or only some.
-    while header and not names[-1] and all(len(row) < len(names) for _, row in numbered):
-        names.pop()
-    least = max((index + 1 for index, name in enumerate(names) if name), default=len(names))
-    for line, row in numbered:
-        if len(row) < least or "".join(row[len(names) :]).strip():
-            raise InputError(
-                f"Line {line} splits at {delimiter!r} into {len(row)}, where the table has "
-                f"{len(names)} columns: it starts {reprlib.repr(delimiter.join(row))}."
-            )
-        row[len(names) :] = [""] * (len(names) - len(row))
-    return Sheet(names, [row for _, row in numbered], [line for line, _ in numbered], delimiter)
+    return sheet
 
 
 def _filled_rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    lines = (match[0] for match in re.finditer(r".*\n?", text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
             if any(map(str.strip, row)):

@@ -1,7 +1,6 @@
-"""Numbers as spreadsheets write them: with a decimal point or a decimal comma, and perhaps grouped digits."""
+"""Numbers and labels as people write them: with either decimal mark, grouped digits, or in mixed case."""
 
 import re
-from collections.abc import Iterable
 
 MARKS = {"point": ".", "comma": ","}
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?"})
@@ -38,7 +37,7 @@ def readings(cell: str) -> dict[str, float]:
     return {decimal: value for decimal in MARKS if (value := number(cell, decimal)) is not None}
 
 
-def shown_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark of the first cell that only one mark fits."""
-    fitting = (readings(cell) for cell in cells if "." in cell or "," in cell)
-    return next((next(iter(marks)) for marks in fitting if len(marks) == 1), None)
+def label_key(label: str) -> str | float:
+    """Equal for two spellings of one label: Yes and YES, or 1 and 1.0."""
+    values = set(readings(label).values())
+    return values.pop() if len(values) == 1 else " ".join(label.casefold().split())

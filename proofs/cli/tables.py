@@ -1,26 +1,23 @@
 """Features and labels from a CSV, TSV, .npy or .npz file. Nothing is dropped or guessed in silence."""
 
 import re
-import reprlib
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from proofs.alpha.data.examples import MAX_CELLS, Array, check_size, listing
+from proofs.alpha.data.examples import MAX_CELLS, listing
 from proofs.cli import spelling
-from proofs.cli.delimited import Sheet, read_sheet
+from proofs.cli.cells import features_and_labels
+from proofs.cli.delimited import read_sheet
 from proofs.errors import InputError, LimitError, ProofsError
 
 MAX_TEXT_BYTES = 300_000_000
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
-
-_TRUTH = {"true": 1.0, "false": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +27,10 @@ class Table:
 
     def of_classes(self, wanted: Sequence[str]) -> "Table":
         """The rows whose label is one of ``wanted``."""
-        keys = np.array([_label_key(str(label)) for label in self.labels.tolist()], dtype=object)
+        keys = np.array([spelling.label_key(str(label)) for label in self.labels.tolist()], dtype=object)
         rows = np.zeros(len(keys), dtype=bool)
         for name in wanted:
-            if not (matches := keys == _label_key(name)).any():
+            if not (matches := keys == spelling.label_key(name)).any():
                 present = listing(list(dict.fromkeys(self.labels.tolist())))
                 raise InputError(f"--classes names {name!r}, but the labels are {present}.")
             rows |= matches
@@ -53,7 +50,8 @@ def read_table(
         sheet = read_sheet(path, label, header=header)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
-    return _from_sheet(sheet, label, ignore, header, decimal)
+    target, places = _split(sheet.names, label, ignore)
+    return Table(*features_and_labels(sheet, places, target, decimal))
 
 
 def _check_bytes(path: Path, size: int, most: int) -> None:
@@ -137,96 +135,3 @@ def _finite(block: NDArray[Any], name: str, columns: Sequence[int]) -> NDArray[A
         row, column = np.argwhere(~np.isfinite(block))[0]
         raise InputError(f"{name} has a missing or infinite value in row {row}, column {columns[column]}.")
     return block
-
-
-def _from_sheet(sheet: Sheet, label: str, ignore: Sequence[str], header: bool, decimal: str | None) -> Table:
-    target, places = _split(sheet.names, label, ignore)
-    places = [
-        place for place in places if sheet.names[place] or any(row[place].strip() for row in sheet.rows)
-    ]
-    for place in places:
-        if header and not sheet.names[place]:
-            raise InputError(
-                f"Column {place} has no name (is it a row index?): name it, or pass --ignore {place}."
-            )
-    check_size(len(sheet.rows), len(places))
-    decimal = decimal or _decimal_mark(sheet, places)
-    features = np.empty((len(sheet.rows), len(places)))
-    for index, row in enumerate(sheet.rows):
-        cells = [row[place] for place in places]
-        if not _read_plainly(cells, decimal, features[index]):
-            features[index] = [_value(sheet, index, place, decimal) for place in places]
-    return Table(features, _labels(sheet, target))
-
-
-def _decimal_mark(sheet: Sheet, places: list[int]) -> str:
-    """The mark that some cell settles. Failing that, 1.234 is a decimal unless the file has semicolons."""
-    marked = [
-        (line, [row[place] for place in places])
-        for line, row in zip(sheet.lines, sheet.rows, strict=True)
-        if "." in (joined := "".join(row)) or "," in joined
-    ]
-    if mark := spelling.shown_mark(chain.from_iterable(cells for _, cells in marked)):
-        return mark
-    for line, cells in marked:
-        for cell in cells:
-            if ("," in cell or ("." in cell and sheet.delimiter == ";")) and spelling.readings(cell):
-                raise InputError(
-                    f"Line {line} holds {cell.strip()!r}, whose mark may be decimal or may group thousands: "
-                    "pass --decimal point or --decimal comma."
-                )
-    return "point"
-
-
-def _read_plainly(cells: list[str], decimal: str, values: Array) -> bool:
-    """Fill ``values`` at NumPy's speed, if every cell is a finite number with no grouping."""
-    joined = "".join(cells)
-    if "_" in joined or (decimal == "comma" and "." in joined):
-        return False
-    try:
-        values[:] = [cell.replace(",", ".") for cell in cells] if decimal == "comma" else cells
-    except ValueError:
-        return False
-    return bool(np.isfinite(values).all())
-
-
-def _value(sheet: Sheet, index: int, place: int, decimal: str) -> float:
-    cell = sheet.rows[index][place].strip()
-    value = _TRUTH.get(cell.casefold(), spelling.number(cell, decimal))
-    if value is not None and np.isfinite(value):
-        return value
-    column = sheet.names[place] or place
-    where = f"Line {sheet.lines[index]}, column {column!r},"
-    if cell.casefold() in spelling.MISSING:
-        raise InputError(
-            f"{where} has a missing value: fill it in, remove the row, or pass --ignore {column!r}."
-        )
-    if value is None and spelling.readings(cell):
-        raise InputError(
-            f"{where} holds {cell!r}, but the file is read with a decimal {decimal}: use one mark."
-        )
-    raise InputError(
-        f"{where} holds {reprlib.repr(cell)}, which is not a finite number: write it as one, or pass "
-        f"--ignore {column!r}."
-    )
-
-
-def _label_key(label: str) -> str | float:
-    """Equal for two spellings of one label: Yes and YES, or 1 and 1.0."""
-    values = set(spelling.readings(label).values())
-    return values.pop() if len(values) == 1 else " ".join(label.casefold().split())
-
-
-def _labels(sheet: Sheet, target: int) -> NDArray[Any]:
-    cells = [row[target].strip() for row in sheet.rows]
-    distinct = dict.fromkeys(cells)
-    for cell in distinct:
-        if cell.casefold() in spelling.MISSING:
-            line = sheet.lines[cells.index(cell)]
-            raise InputError(f"Line {line} has a missing label ({cell!r}): fill it in or remove the row.")
-    # Two spellings are two classes, even if they are A and a.
-    if len(distinct) > 2:
-        first: dict[str | float, str] = {}
-        spelled = {cell: first.setdefault(_label_key(cell), cell) for cell in distinct}
-        cells = [spelled[cell] for cell in cells]
-    return np.array(cells, dtype=object)

@@ -1,4 +1,4 @@
-"""Plain ridge fits on masked data, which share no code with the package, and the data sets to try them on."""
+"""Plain ridge fits on masked data, sharing no code with the package, and data sets to try them on."""
 
 import numpy as np
 

@@ -44,6 +44,7 @@ def saved(save, *arrays, **named):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n\n,,\n"),
         CLEAN.replace("label", "label,"),
+        CLEAN.replace(",", ",,"),
         CLEAN.replace("label", " Label "),
         CLEAN.replace("4,yes", "4,YES "),
         CLEAN.replace("-2", "−2").replace("1234.5", '"1,234.5"'),
