@@ -98,7 +98,7 @@ def main():
         ("Held out minus CV, mean of the rows", behind_cv.mean(), 0),
         ("Held out minus CV, worst row", behind_cv.max(), None),
     ]
-    print("\n| Figure | Points of % | Target |\n|---|--:|---|")
+    print("\n| Figure | Percentage points | Target |\n|---|--:|---|")
     for name, value, target in figures:
         outcome = "" if target is None else f"at most {target}: {'met' if value <= target else '**missed**'}"
         print(f"| {name} | {value:.2f} | {outcome} |")

@@ -17,7 +17,7 @@ SCORES_WANTED = 16_000
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class Trial:
     """One replacement for dropped entries, and the ridges to try with it."""
 
     fill: Fill
@@ -30,7 +30,7 @@ def default_draws(rows: int, keep: float) -> int:
 
 def mistakes(
     examples: Examples,
-    settings: Sequence[Setting],
+    trials: Sequence[Trial],
     *,
     keep: float,
     draws: int,
@@ -38,11 +38,11 @@ def mistakes(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[Array]:
-    """For each setting, a (ridges × draws × rows) array that is 1 where a left-out row is misclassified.
+    """For each trial, a (ridges × draws × rows) array that is 1 where a left-out row is misclassified.
 
-    Every setting sees the same masks. A score of exactly 0 counts as half a mistake.
+    Every trial sees the same masks. A score of exactly 0 counts as half a mistake.
     """
-    task = partial(_mistakes_of_draw, examples, settings, keep)
+    task = partial(_mistakes_of_draw, examples, trials, keep)
     by_draw = run_tasks(task, task_seeds(seed, draws), n_jobs=n_jobs, progress=progress)
     return [np.transpose(wrong, (2, 0, 1)) for wrong in zip(*by_draw, strict=True)]
 
@@ -62,15 +62,15 @@ def balanced_mean(values: Array, examples: Examples) -> tuple[float, float]:
 
 
 def _mistakes_of_draw(
-    examples: Examples, settings: Sequence[Setting], keep: float, seed: np.random.SeedSequence
+    examples: Examples, trials: Sequence[Trial], keep: float, seed: np.random.SeedSequence
 ) -> list[Array]:
     kept = draw_mask(examples.features.shape, keep, np.random.default_rng(seed))
     probes = left_out_probes(examples)
     signs = np.sign(examples.targets)[:, None]
     wrong = []
-    for setting in settings:
-        penalties = (len(kept) - 1) * squared_scale(keep, setting.fill) * setting.ridges
-        rows = masked_rows(examples.features, kept, setting.fill)
+    for trial in trials:
+        penalties = (len(kept) - 1) * squared_scale(keep, trial.fill) * trial.ridges
+        rows = masked_rows(examples.features, kept, trial.fill)
         wrong.append((1 - signs * np.sign(left_out_scores(rows, examples.targets, probes, penalties))) / 2)
     return wrong
 

@@ -8,7 +8,7 @@ import numpy as np
 from proofs.alpha.curves import float_alphas, unwrapped
 from proofs.alpha.data import leave_one_out, ridges
 from proofs.alpha.data.examples import Array, checked_examples
-from proofs.alpha.data.leave_one_out import Setting, balanced_mean
+from proofs.alpha.data.leave_one_out import Trial, balanced_mean
 from proofs.alpha.data.result import DataOptimum, Method
 from proofs.alpha.data.search import best_alpha
 from proofs.alpha.data.theory import Theory
@@ -89,11 +89,11 @@ class DataModel:
         """
         draws = self._draws(draws)
         alpha, given = self.formula_alpha, np.array([self.ridge])
-        grid = ridges.ridge_grid(self.examples, self.ridge)
-        settings = [Setting(0.0, grid)]
+        grid = ridges.ridge_grid(self.examples, self.keep, self.ridge)
+        trials = [Trial(0.0, grid)]
         if self.keep < 1:
-            settings += [Setting(alpha, given), Setting(self.examples.feature_means, given)]
-        by_ridge, *others = self._mistakes(settings, draws, n_jobs, progress)
+            trials += [Trial(alpha, given), Trial(self.examples.feature_means, given)]
+        by_ridge, *others = self._mistakes(trials, draws, n_jobs, progress)
         at_zero = by_ridge[0]
         at_alpha, at_means = [wrong[0] for wrong in others] or [at_zero, at_zero]
         best_ridge, at_best_ridge = ridges.tuned(by_ridge, self.examples)
@@ -127,8 +127,8 @@ class DataModel:
     ) -> Any:
         """The leave-one-out error at one α, or at each of an array of them."""
         alphas = float_alphas(alpha)
-        settings = [Setting(self._fill(value), np.array([self.ridge])) for value in alphas.flat]
-        mistakes = self._mistakes(settings, self._draws(draws), n_jobs, progress)
+        trials = [Trial(self._fill(value), np.array([self.ridge])) for value in alphas.flat]
+        mistakes = self._mistakes(trials, self._draws(draws), n_jobs, progress)
         errors = [balanced_mean(wrong[0], self.examples)[0] for wrong in mistakes]
         return unwrapped(np.reshape(errors, alphas.shape))
 
@@ -155,11 +155,11 @@ class DataModel:
         return count
 
     def _mistakes(
-        self, settings: list[Setting], draws: int, n_jobs: int | None, progress: Progress | None
+        self, trials: list[Trial], draws: int, n_jobs: int | None, progress: Progress | None
     ) -> list[Array]:
         return leave_one_out.mistakes(
             self.examples,
-            settings,
+            trials,
             keep=self.keep,
             draws=draws,
             seed=self.seed,

@@ -116,7 +116,7 @@ def _inverse(matrix: Array, added_diagonal: Array) -> Array:
 
 def singular_features() -> InputError:
     return InputError(
-        "ridge is too small for linearly dependent features of this size at a keep so near 1: raise it."
+        "ridge is too small for features so near to linearly dependent: raise it, or rescale them."
     )
 
 

@@ -1,7 +1,6 @@
 """What choosing α on data returns."""
 
 from dataclasses import dataclass
-from textwrap import fill
 from typing import ClassVar, Literal
 
 CLEAR_GAIN = 2
@@ -97,7 +96,7 @@ class DataOptimum:
                 _row("method", "α", "ridge", "error", "gain over α = 0"),
                 *map(str, self.methods),
                 "",
-                fill(" ".join(notes), 80),
+                *notes,
                 f"Not certified: leave-one-out over {masks}, ± one standard error.",
             ]
         )

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from proofs.alpha.data.examples import Array, Examples
+from proofs.alpha.data.examples import MAX_MAGNITUDE, Array, Examples
 
 STEPS_A_DECADE = 2
 DECADES = 10
 
 
-def ridge_grid(examples: Examples, given: float) -> Array:
+def ridge_grid(examples: Examples, keep: float, given: float) -> Array:
     """``given`` first, then a grid on the data's own scale, in order of distance from it.
 
-    It reaches up to a ridge that outweighs the features, which gives the rule of the nearer class mean.
+    It reaches a ridge that outweighs the masked features, which gives the rule of the nearer class mean.
     """
-    power = np.einsum("ij,ij->", examples.features, examples.features) / len(examples.classes)
-    exponents = np.ceil(np.log10(power)) + 1 - np.arange(DECADES * STEPS_A_DECADE + 1) / STEPS_A_DECADE
+    power = np.sum(examples.features.var(axis=0) + (1 - keep) * np.square(examples.feature_means))
+    exponents = (
+        np.ceil(np.log10(max(power, 1 / MAX_MAGNITUDE**2)))
+        + 1
+        - np.arange(DECADES * STEPS_A_DECADE + 1) / STEPS_A_DECADE
+    )
     grid = 10**exponents
     return np.append(given, grid[np.argsort(np.abs(exponents - np.log10(given)), kind="stable")])
 

@@ -19,7 +19,7 @@ from proofs.alpha.data.training import Fill, squared_scale
 
 FIXED_POINT_TOLERANCE = 1e-5
 MAX_NEWTON_STEPS = 100
-MAX_MARGIN = 1e150
+MAX_MARGIN = 1e50
 """Keeps the logarithm of an error finite where a class has no variance."""
 
 
