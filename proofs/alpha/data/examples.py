@@ -164,7 +164,7 @@ def _two_classes(y: Any, rows: int) -> tuple[tuple[Any, Any], NDArray[np.intp]]:
     except TypeError:
         raise InputError("The labels in y must be numbers or strings.") from None
     if len(labels) != 2:
-        advice = ": select two, or merge them into two groups" if len(labels) > 2 else ""
+        advice = ": merge them, or select two (--classes on the command line)" if len(labels) > 2 else ""
         raise InputError(
             f"The labels must form two classes, not {len(labels):,} ({listing(labels)}){advice}."
         )
