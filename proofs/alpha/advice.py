@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from flint import arb
 from numpy.typing import NDArray
-from scipy.special import log_ndtr, logsumexp
+from scipy.special import log_ndtr, logsumexp, softmax
 
 from proofs.alpha.digits import Number, midpoint
 from proofs.alpha.setting import Array, Setting
@@ -31,7 +31,8 @@ RESAMPLES = 1000
 
 Method = Literal["simulation", "formula", "none"]
 
-_OPERATIONS_TO_DRAW = 400
+_OPERATIONS_TO_DRAW = 1000
+_HANDFUL = 20
 _FRACTIONS = (0.5, 0.25)
 _ERROR_DIGITS = 3
 
@@ -85,7 +86,7 @@ def advise(setting: Setting, optimum: Number, minima: Sequence[Number]) -> Advic
 
 def _findings(setting: Setting, alphas: Array) -> _Findings | None:
     n, side = sum(setting.class_sizes), min(setting.p, sum(setting.class_sizes))
-    cost = n * setting.p * (4 * side + _OPERATIONS_TO_DRAW) + len(alphas) * side**3
+    cost = n * (setting.p + len(alphas)) * (4 * side + _OPERATIONS_TO_DRAW) + len(alphas) * side**3
     affordable = [count for count in TRIALS if count * cost <= BUDGET]
     with suppress(ProofsError, FloatingPointError):
         return _by_simulation(setting, alphas, affordable) if affordable else _by_formula(setting, alphas)
@@ -104,6 +105,13 @@ def _log_errors(margins: Array) -> Array:
     return np.stack([plain, _log_error(margins.mean(axis=-2), margins.var(axis=-2, ddof=1))])
 
 
+def _is_trustworthy(margins: Array) -> Any:
+    """Where a handful of training sets make up an α's whole error, rarer ones may outweigh them all. Such an
+    α must beat 0 on every training set."""
+    shares = softmax(log_ndtr(-margins), axis=0)
+    return (1 / np.square(shares).sum(axis=0) >= _HANDFUL) | (margins > margins[:, :1]).all(axis=0)
+
+
 def _by_simulation(setting: Setting, alphas: Array, counts: Sequence[int]) -> _Findings:
     """Every α sees the same training sets. One helps if both estimates say so in every bootstrap resample."""
     experiment, rng = Experiment.of(setting, alphas), np.random.default_rng(SEED)
@@ -115,8 +123,8 @@ def _by_simulation(setting: Setting, alphas: Array, counts: Sequence[int]) -> _F
         batches = np.array_split(rng.integers(count, size=(RESAMPLES, count)), count // TRIALS[0])
         resampled = np.concatenate([_log_errors(margins[batch]) for batch in batches], axis=1)
         better: Any = resampled < resampled[..., :1]
-        helps, hurts = better.all(axis=(0, 1)), ~better.any(axis=(0, 1))
-        if helps[1] or (hurts[1] and (helps.any() or hurts.all())):
+        helps, hurts = better.all(axis=(0, 1)) & _is_trustworthy(margins), ~better.any(axis=(0, 1))
+        if helps[1] or (hurts[1] and count > TRIALS[0]):  # the other candidates get a second round
             break
     return _Findings(
         "simulation", f"{count:,} simulated training sets", _log_errors(margins).max(axis=0), helps

@@ -1,6 +1,7 @@
 """The limit in ball arithmetic: right at every size of input, to any number of digits."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -22,7 +23,19 @@ _DERIVED = (limit.delta, limit.tau, limit.G, limit.kappa, 1 - limit.keep)
 CONSTANTS = (*PARAMETERS, *_DERIVED)
 """What depends on neither α nor μ. Some of these cancel in floats, so they always come from balls."""
 
-MAX_EXTRA_BITS = 1 << 15
+MAX_EXTRA_BITS = 1 << 14
+
+
+def _erfc(x: arb) -> arb:
+    """Far out, flint's erfc only bounds its value. Tricomi's function U gives the digits there."""
+    if not x > 1000:
+        return x.erfc()
+    square = x * x
+    return (-square).exp() * square.hypgeom_u(0.5, 0.5) / arb.pi().sqrt()
+
+
+_BALLS = replace(BALLS, functions={**BALLS.functions, "erfc": _erfc})
+_ERROR_OF_MARGIN = Program([limit.ERROR_OF_MARGIN], [limit.margin], _BALLS)
 
 
 def ball(value: Fraction) -> arb:
@@ -57,7 +70,7 @@ def constants(setting: Setting) -> list[arb]:
 
 def precisions(digits: int) -> Iterator[int]:
     """Working precisions to try in turn."""
-    extra = 128
+    extra = 64
     while extra <= MAX_EXTRA_BITS:
         yield bits_for(digits) + extra
         extra *= 4
@@ -75,7 +88,7 @@ def to_digits(compute: Callable[[], Sequence[arb]], digits: int) -> list[Number]
 
 @cache
 def _programs(quantity: sp.Expr) -> tuple[Program, Program]:
-    return summand_program(BALLS), quantity_program(quantity, BALLS)
+    return summand_program(BALLS), quantity_program(quantity, _BALLS)
 
 
 def value_at(setting: Setting, quantity: sp.Expr, alpha: Fraction, digits: int) -> Number:
@@ -91,9 +104,6 @@ def value_at(setting: Setting, quantity: sp.Expr, alpha: Fraction, digits: int) 
         return total(point, *sums, *fixed)
 
     return to_digits(compute, digits)[0]
-
-
-_ERROR_OF_MARGIN = Program([limit.ERROR_OF_MARGIN], [limit.margin], BALLS)
 
 
 def error_of_margin(margin: arb) -> arb:

@@ -88,7 +88,9 @@ def joint_optimum(setting: Setting) -> JointOptimum:
         """Rises with the error, and stays in a float's range however small the error is."""
         return -float(context.log(-context.log(best_at(exponent).error)))
 
-    scanned = min(RIDGE_EXPONENTS, key=shortfall)
+    # Far above every μ_j², a ridge is as good as an infinite one.
+    enough = 2 * math.log10(1 + abs(setting.entries.floats).max()) + 3
+    scanned = min((exponent for exponent in RIDGE_EXPONENTS if exponent <= enough), key=shortfall)
     bounds = max(scanned - 1, RIDGE_EXPONENTS[0]), min(scanned + 1, RIDGE_EXPONENTS[-1])
     refined = minimize_scalar(shortfall, bounds=bounds, method="bounded", options={"xatol": 1e-3}).x
     best = best_at(min(scanned, float(refined), key=shortfall))

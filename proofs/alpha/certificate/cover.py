@@ -1,7 +1,7 @@
 """The whole real line of α as finitely many cells, and the stationary points in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from flint import arb, fmpq
@@ -63,7 +63,9 @@ def _for_equal_classes(objective: Objective, effort: Effort) -> Iterator[Located
     # t falls from 1 as α leaves 0, so the error falls with it where the slope is positive.
     slope, _ = objective.slope(origin(Chart.EVEN))
     yield Located(_kind(-slope), Chart.EVEN, None)
-    for bracket in isolate(objective, _cells(objective, fmpq(0), fmpq(1), effort), effort.terms):
+    # Every pole lies to the left, so a cell's centre is farther from them than its start is, by its radius.
+    cells = _cells(objective, fmpq(0), fmpq(1), replace(effort, reach=effort.reach / (1 - effort.reach)))
+    for bracket in isolate(objective, cells, effort.terms):
         yield Located(_kind(bracket.steepness), Chart.EVEN, bracket)
 
 

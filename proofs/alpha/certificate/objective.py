@@ -6,8 +6,12 @@ Everything here runs inside ``flint_precision``.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any
 
+import numpy as np
 from flint import arb, arb_poly, arb_series, fmpq
+from numpy.typing import NDArray
 
 from proofs.alpha.certificate import charts
 from proofs.alpha.setting import Counted
@@ -53,19 +57,14 @@ class Objective:
         self._scales = [one * scale for scale in self._formulas.scales(t, *constants)]
         self._coefficients = charts.ratio().coefficients(*constants)
         term_coefficients = self._formulas.term.coefficients(t, *constants)
-        weights, denominators = [], []
-        for value, count in entries:
-            weight, denominator = self._formulas.term.evaluate(arb(value), *term_coefficients)
-            weights.append(count * weight)
-            denominators.append(denominator)
-        self._blocks = [
-            _add_fractions(weights[start : start + block], denominators[start : start + block])
-            for start in range(0, len(weights), block)
-        ]
-        self._degree = degree = denominators[0].degree()
-        # The zeros of σ are no poles, but the objective bends near them, so cells should be small there too.
-        with_poles = [p for p in (*denominators, self._scales[0]) if p.degree()]
-        self._monic = [p * (1 / p[degree]) for p in with_poles]
+        values = np.array([arb(value) for value, _ in entries], dtype=object)
+        weights, denominators = self._formulas.term.evaluate(values, *map(_boxed, term_coefficients))
+        self._blocks = _add_fractions(weights * [count for _, count in entries], denominators, block)
+        self._degree = denominators[0].degree()
+        if self._degree == 1:  # the same pole is the nearest to every t
+            self._monic = [t + reduce(arb.min, [p[0] / p[1] for p in denominators])]
+        else:  # the zeros of σ are no poles, but the objective bends near them too
+            self._monic = [p * (1 / p[2]) for p in (*denominators, self._scales[0])]
 
     def alpha(self, t: arb) -> arb:
         return self._formulas.alpha(t, *self._constants)[0]
@@ -76,9 +75,7 @@ class Objective:
         L_j is positive on the chart and has one real zero or a conjugate pair, so L_j(t) over its leading
         coefficient is that distance or its square.
         """
-        nearest = arb.pos_inf()
-        for polynomial in self._monic:
-            nearest = nearest.min(polynomial(t).lower())
+        nearest = reduce(arb.min, [polynomial(t) for polynomial in self._monic]).lower()
         return nearest.root(self._degree).lower()
 
     def value(self, t: arb) -> arb:
@@ -106,12 +103,7 @@ class Objective:
 
     def _variables(self, centre: arb, radius: arb, terms: int) -> list[arb_series]:
         """t₁, t₂, σ and φ at centre + radius·s, as series in s."""
-        line = arb_poly([centre, radius])
-
-        def shifted(polynomial: arb_poly) -> arb_series:
-            coefficients = polynomial(line).truncate(terms).coeffs() if terms > 1 else [polynomial(centre)]
-            return arb_series(coefficients, prec=terms)
-
+        shifted = partial(_taylor, centre=centre, radius=radius, terms=terms)
         first = second = arb_series([], prec=terms)
         for over_denominator, over_square, denominator in self._blocks:
             series = shifted(denominator)
@@ -131,15 +123,35 @@ class Objective:
         return top.derivative() * bottom - top * bottom.derivative()
 
 
-def _add_fractions(weights: Sequence[arb], denominators: Sequence[arb_poly]) -> tuple[arb_poly, ...]:
-    """A, B and D such that Σ weight/L = A/D and Σ weight/L² = B/D²."""
-    first = second = arb_poly([])
-    product = squares = arb_poly([1])
-    for weight, denominator in zip(weights, denominators, strict=True):
-        square = denominator * denominator
-        first, second = first * denominator + product * weight, second * square + squares * weight
-        product, squares = product * denominator, squares * square
-    return first, second, product
+def _boxed(value: object) -> NDArray[Any]:
+    """An array of one object. NumPy would take a bare polynomial for a sequence."""
+    return np.fromiter([value], dtype=object)
+
+
+def _add_fractions(
+    weights: NDArray[Any], denominators: NDArray[Any], block: int
+) -> list[tuple[arb_poly, ...]]:
+    """For each block, A, B and D such that Σ weight/L = A/D and Σ weight/L² = B/D². Adds by pairs."""
+    numerators = np.fromiter((arb_poly([weight]) for weight in weights), dtype=object)
+    # Rows for the first and the second powers.
+    tops, bottoms = np.stack([numerators, numerators]), np.stack([denominators, denominators * denominators])
+    for _ in range(block.bit_length() - 1):
+        paired = tops.shape[1] // 2 * 2
+        left, right, odd = np.s_[:, :paired:2], np.s_[:, 1:paired:2], np.s_[:, paired:]
+        tops = np.hstack([tops[left] * bottoms[right] + tops[right] * bottoms[left], tops[odd]])
+        bottoms = np.hstack([bottoms[left] * bottoms[right], bottoms[odd]])
+    return list(zip(*tops, bottoms[0], strict=True))
+
+
+def _taylor(polynomial: arb_poly, centre: arb, radius: arb, terms: int) -> arb_series:
+    """The polynomial at centre + radius·s. A few terms come quicker from its derivatives."""
+    if terms > _FEW_TERMS:
+        return arb_series(polynomial(arb_poly([centre, radius])).truncate(terms).coeffs(), prec=terms)
+    coefficients, factor = [polynomial(centre)], arb(1)
+    for order in range(1, terms):
+        polynomial, factor = polynomial.derivative(), factor * radius / order
+        coefficients.append(polynomial(centre) * factor)
+    return arb_series(coefficients, prec=terms)
 
 
 def _largest(polynomial: arb_poly, centre: arb, radius: arb) -> arb:

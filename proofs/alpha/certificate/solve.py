@@ -27,7 +27,7 @@ MAX_VALUES = 200_000
 """The most distinct entries of μ."""
 
 EFFORTS = (
-    Effort(terms=32, bits=320, block=16, reach=Fraction(1, 3)),
+    Effort(terms=26, bits=256, block=16, reach=Fraction(1, 3)),
     Effort(terms=64, bits=1536, block=4, reach=Fraction(2, 7)),
     Effort(terms=128, bits=8192, block=1, reach=Fraction(3, 13)),
 )

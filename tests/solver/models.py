@@ -1,0 +1,12 @@
+"""Models that several test files share, as arguments for the oracle."""
+
+from proofs import AlphaModel
+
+FIGURE = {"values": [2, -2, 0], "counts": [2, 2, 121], "n": 2000, "keep": 0.25, "ridge": 0.01}
+TWO_MINIMA = {**FIGURE, "values": [19.9, 0.9, 0.7, 0], "counts": [1, 20, 60, 119], "n": 100}
+UNEQUAL = {**FIGURE, "values": [2, 0], "counts": [4, 121], "n": (400, 1600)}
+
+
+def build(model, **changes):
+    arguments = {**model, **changes}
+    return AlphaModel(arguments.pop("values"), **arguments)
