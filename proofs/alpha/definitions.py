@@ -47,7 +47,7 @@ def _names_in(value: sp.Expr) -> list[sp.Expr]:
 class Definitions:
     """Names and their definitions, in order.
 
-    An indexed name has a value for each entry of μ. A definition may be, as a whole, a sum over those entries.
+    An indexed name has a value for each entry of μ. A whole definition may be a sum over those entries.
     """
 
     def __init__(self, table: Mapping[sp.Expr, sp.Expr]) -> None:

@@ -4,24 +4,23 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
 import sympy as sp
-from flint import arb, fmpq
-from numpy.typing import NDArray
+from flint import arb
 
 from proofs.alpha import definitions, limit
 from proofs.alpha.definitions import CORRECTED, Definitions, prime
 from proofs.alpha.digits import Number, bits_for, checked_digits, has_digits, midpoint
+from proofs.alpha.named_values import grouped, in_balls, inputs
 from proofs.alpha.printed import printed
 from proofs.alpha.setting import Setting
-from proofs.errors import InputError, PrecisionError, UndefinedError
-from proofs.evaluate.arithmetics import BALLS
+from proofs.errors import InputError, LimitError, PrecisionError, UndefinedError
 from proofs.evaluate.precision import flint_precision
 from proofs.exact import rational
 
 VERSIONS = ("corrected", "printed")
+MAX_SUBSTITUTED = 10_000
 ZERO_EXPONENT = 4_000
-"""Balls cannot prove that terms cancel exactly, so a value that they place within 10⁻⁴⁰⁰⁰ of 0 may be given as 0."""
+"""Balls cannot prove that terms cancel exactly, so a value within 10⁻⁴⁰⁰⁰ of 0 may be given as 0."""
 
 deviation = sp.Symbol("sigma", positive=True)
 residual = sp.Symbol("Psi", real=True)
@@ -38,39 +37,12 @@ _NAMES = {
 _EXTRA_BITS = (64, 512, 16_384, 65_536)
 
 
-def inputs(setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
-    """The exact value of each scalar symbol."""
-    return {
-        limit.alpha: alpha,
-        limit.keep: setting.keep,
-        limit.ridge: setting.ridge,
-        limit.imbalance: setting.imbalance,
-        definitions.n: Fraction(sum(setting.class_sizes)),
-        definitions.p: Fraction(setting.p),
-    }
-
-
-def grouped(setting: Setting) -> tuple[list[fmpq], NDArray[Any]]:
-    """The distinct entries of μ, with 0 last, and how often each occurs."""
-    counts = [count for _, count in setting.entries.exact]
-    values = [value for value, _ in setting.entries.exact]
-    return [*values, fmpq(0)], np.array([*counts, setting.p - sum(counts)], dtype=object)
-
-
-def in_balls(named: Definitions, setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
-    """The value of every name, at the current ``flint_precision``."""
-    values, counts = grouped(setting)
-    given = {name: fmpq(x.numerator, x.denominator) for name, x in inputs(setting, alpha).items()}
-    given[definitions.mu[definitions.j]] = np.fromiter(map(arb, values), dtype=object)
-    return named.values(given, counts, BALLS)
-
-
 class Formulas:
     """q(γ), the mean m and the variance ν of a clean score of class +1, and their derivatives in α.
 
     Each is one SymPy expression in the symbols ``alpha``, ``keep``, ``ridge``, ``n``, ``p`` and ``mu[1]`` to
-    ``mu[p]``; the corrected version also has ``imbalance``, the mean label (n₊ − n₋)/n. ``displayed`` gives the
-    same as short equations, and ``evaluate`` is the quick way to a number.
+    ``mu[p]``; the corrected version also has ``imbalance``, the mean label (n₊ − n₋)/n. ``displayed`` gives
+    the same as short equations, and ``evaluate`` is the quick way to a number.
     """
 
     alpha, keep, ridge, imbalance = limit.alpha, limit.keep, limit.ridge, limit.imbalance
@@ -128,18 +100,21 @@ class Formulas:
         return self._named.needed_for(*map(_symbol, names or _NAMES)).equations()
 
     def substitutions(self, model: Setting) -> dict[sp.Expr, sp.Expr]:
-        """The model's values for every symbol but α, for ``formula.xreplace(values).doit().xreplace(values)``."""
-        scalars = {name: sp.Rational(x) for name, x in inputs(_checked(model), Fraction(0)).items()}
+        """The model's exact values of every symbol but α. The entries of μ are sorted, with zeros last."""
+        if _checked(model).p > MAX_SUBSTITUTED:
+            raise LimitError(f"p is past the limit of {MAX_SUBSTITUTED:,} for substitution; use evaluate.")
+        scalars = {name: sp.Rational(x) for name, x in inputs(model, Fraction(0)).items()}
         del scalars[self.alpha]
-        return scalars | {self.mu[i]: sp.Rational(rational(x, "mu")) for i, x in enumerate(model.mu, 1)}
+        entries = [x for x, count in zip(*grouped(model), strict=True) for _ in range(count)]
+        return scalars | {self.mu[i]: sp.Rational(int(x.p), int(x.q)) for i, x in enumerate(entries, 1)}
 
     def evaluate(self, name: str, model: Setting, alpha: Any, *, digits: int = 30) -> Number:
         """A formula's value for an ``AlphaModel``, with every digit proved by ball arithmetic.
 
         >>> from proofs import AlphaModel
         >>> model = AlphaModel(mu=[2, 2, -2, -2] + [0] * 121, n=2000, keep=0.25, ridge=0.01)
-        >>> formulas("printed").evaluate("nu", model, 2, digits=4), formulas().evaluate("nu", model, 2, digits=4)
-        (1.934, 0.1727)
+        >>> [formulas(version).evaluate("nu", model, 2, digits=4) for version in VERSIONS]
+        [0.1727, 1.934]
         """
         symbol, point, digits = _symbol(name), rational(alpha, "alpha"), checked_digits(digits)
         named, setting = self._named.needed_for(symbol), _checked(model)
@@ -175,7 +150,7 @@ _shared = cache(Formulas)
 
 
 def formulas(version: str = "corrected") -> Formulas:
-    """The α-dropout formulas: ``"corrected"``, which ``AlphaModel`` uses, or as ``"printed"`` in the paper."""
+    """The α-dropout formulas: ``"corrected"``, which ``AlphaModel`` uses, or as ``"printed"``."""
     if not isinstance(version, str) or version not in VERSIONS:
         raise InputError(f'version must be "corrected" or "printed", not {version!r}.')
     return _shared(version)

@@ -60,14 +60,14 @@ class Mixture:
         log_bound = self._log_transform(theta)
         if log_bound < _LOG_UNDERFLOW:
             return 0.0
-        # The rule's error is a sum of copies of the law, 2π/step apart; Chernoff's bound makes them negligible.
+        # The rule's error is from copies of the law, 2π/step apart; Chernoff's bound makes them negligible.
         step = 2 * math.pi * theta / (max(self._log_transform(2 * theta), 0) - log_bound - _LOG_TOLERANCE)
         tilted = self._tilted_keep(theta)
         nodes = math.ceil(self._cutoff(tilted) / step)
         if nodes * len(self.counts) > MAX_TERMS:
             raise LimitError(
-                f"The training error needs {nodes:.3g} nodes for each of {len(self.counts):,} distinct entries "
-                f"of mu, past the limit of {MAX_TERMS:.0e} terms; simulate it instead."
+                f"The training error needs {nodes:.3g} nodes for each of {len(self.counts):,} distinct "
+                f"entries of mu, past the limit of {MAX_TERMS:.0e} terms; simulate it instead."
             )
         total, block = 1 / (2 * theta), max(1, _BLOCK_TERMS // max(len(self.counts), 1))
         for first in range(1, nodes + 1, block):

@@ -54,6 +54,8 @@ Delta_1, Delta_C = sp.symbols("Delta_1 Delta_epsilon", real=True)
 train_mean, train_square = sp.symbols("mbar nubar", real=True)
 """The mean and the second moment of a training example's score."""
 
+TRAINING_ERROR = limit.TEST_ERROR.xreplace({m: train_mean, nu: train_square - train_mean**2})
+
 
 @cache
 def printed(fixes: Fix = Fix.NONE) -> Definitions:

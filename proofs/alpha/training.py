@@ -1,8 +1,8 @@
 """The training error for large n and p, with any class sizes.
 
-Leaving example i out, (1 + δ) yᵢ wᵀxᵢ = δ(1 − yᵢȳ) + yᵢ xᵢᵀw₋ᵢ. The weights w₋ᵢ are their mean v plus noise that
-is spread over all p features, so given the example's own mask the score is normal. The few large entries of v
-do not average that mask out: the score is a mixture.
+Leaving example i out, (1 + δ) yᵢ wᵀxᵢ = δ(1 − yᵢȳ) + yᵢ xᵢᵀw₋ᵢ. The weights w₋ᵢ are their mean v plus
+noise that is spread over all p features, so given the example's own mask the score is normal. The few large
+entries of v do not average that mask out: the score is a mixture.
 """
 
 from fractions import Fraction
@@ -62,7 +62,7 @@ def training_error(
     ridge: Fraction,
     alpha: float,
 ) -> float:
-    """The share of training examples whose score has the wrong sign. μ has ``counts[i]`` entries ``values[i]``."""
+    """The share of training scores with the wrong sign. In μ, ``values[i]`` occurs ``counts[i]`` times."""
     from proofs.alpha.mixture import Mixture  # which loads SciPy, while the catalog needs only the formulas
 
     total = sum(n)
@@ -94,7 +94,7 @@ def _too_extreme() -> LimitError:
 
 
 def _score(parameters: dict[sp.Expr, Any], values: Array, counts: NDArray[np.int64]) -> list[Any]:
-    """t, h and g as floats. What may cancel is found in balls, and so is the rest if floats cannot hold it."""
+    """t, h and g as floats. What may cancel is found in balls, as is the rest if floats overflow."""
 
     def compute() -> list[Any]:
         scalars = _WITHOUT_MU.values(parameters, counts, BALLS)

@@ -64,8 +64,8 @@ ENTRIES = (
         title="The variance ν of a test score",
         source=SEDDIK,
         number="Theorem 3.3",
-        statement="The variance of a clean example's score tends to ν, where u = μᵀQ̄μ, η₁ = η(C₁) and "
-        "Δ₁ = μᵀΔ(C₁)μ.",
+        statement="The variance of a clean example's score tends to ν, where u = μᵀQ̄μ, η₁ = η(C₁) and Δ₁ = "
+        "μᵀΔ(C₁)μ.",
         formulas=lambda: printed().equations(nu),
         check=Simulated([_printed_variance(FIGURE, Fix.NONE)]),
         expected="contradicted",
@@ -76,8 +76,8 @@ ENTRIES = (
         title="ν with the missing square alone",
         source=SEDDIK,
         number="Theorem 3.3",
-        statement="A variance is E g² − m², so ν must subtract u², not u; the paper's Figure 2b agrees with that "
-        "reading. The statement checked here is Theorem 3.3 with this one change of ours, for any c.",
+        statement="A variance is E g² − m², so ν must subtract u², not u; the paper's Figure 2b agrees with "
+        "that reading. The statement checked here is Theorem 3.3 with this one change of ours, for any c.",
         formulas=lambda: printed(Fix.SQUARE).equations(nu),
         check=Simulated([_printed_variance(WIDE, Fix.SQUARE)]),
         expected="contradicted",
@@ -87,8 +87,8 @@ ENTRIES = (
         id="seddik/corrected-variance",
         title="ν, corrected in the paper's notation",
         source=OURS,
-        statement="For equal classes the variance tends to the printed ν with u² for u, with (1 + δ)η₁ for η₁, "
-        "and with the corrected C_ε.",
+        statement="For equal classes the variance tends to the printed ν with u² for u, with (1 + δ)η₁ for "
+        "η₁, and with the corrected C_ε.",
         formulas=lambda: printed(_REPAIRED).equations(nu),
         check=Simulated([_printed_variance(FIGURE, _REPAIRED), _printed_variance(WIDE, _REPAIRED)]),
         expected="supported",
@@ -98,8 +98,8 @@ ENTRIES = (
         title="m and ν for any class sizes",
         source=SEDDIK,
         number="Theorem 3.3",
-        statement="The growth assumptions allow any class shares in (0, 1), and m and ν do not depend on them. "
-        "The check uses the corrected ν, so that only the class sizes are at issue.",
+        statement="The growth assumptions allow any class shares in (0, 1), and m and ν do not depend on "
+        "them. The check uses the corrected ν, so that only the class sizes are at issue.",
         check=Simulated([_printed_mean(UNEQUAL), _printed_variance(UNEQUAL, _REPAIRED)]),
         expected="contradicted",
         corrected_by="seddik/corrected-limit",
@@ -120,9 +120,9 @@ ENTRIES = (
         title="The test error of each class",
         source=SEDDIK,
         number="Corollary 3.4",
-        statement="For each class, the test error tends to Φ(−mₐ/√ν), with m₁ = −m and m₂ = m. The check takes "
-        "class 1, with the corrected m and ν, so that only the sign is at issue. The slides do not state this "
-        "corollary; it is the workshop paper's.",
+        statement="For each class, the test error tends to Φ(−mₐ/√ν), with m₁ = −m and m₂ = m. The check "
+        "takes class 1, with the corrected m and ν, so that only the sign is at issue. The slides do not "
+        "have this; it follows a transcription of the workshop paper.",
         check=_error("error of class 1", -1),
         expected="contradicted",
         corrected_by="seddik/corrected-test-error",

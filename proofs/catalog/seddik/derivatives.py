@@ -77,8 +77,8 @@ def _derivatives_entry(version: str, notation: str) -> Entry:
         id=f"seddik/derivatives-{version}",
         title=f"∂m/∂α and ∂√ν/∂α of the {version} formulas",
         source=OURS,
-        statement=f"For any p, the chain rule gives these derivatives of the {version} m and σ = √ν. A prime is "
-        f"∂/∂α, and the error is stationary where Ψ = 0. {notation}",
+        statement=f"For any p, the chain rule gives these derivatives of the {version} m and σ = √ν. A prime "
+        f"is ∂/∂α, and the error is stationary where Ψ = 0. {notation}",
         formulas=lambda: formulas(version).displayed(),
         check=partial(_against_differences, version),
         expected="supported",
@@ -91,8 +91,8 @@ ENTRIES = (
         title="The condition on the best α",
         source=SEDDIK,
         number="Corollary 3.4",
-        statement="The error Φ(−m/√ν) is stationary in α exactly where (∂m/∂α)/m = (∂√ν/∂α)/√ν. So the best α "
-        "solves this equation; so do maxima, and minima that are only local.",
+        statement="The error Φ(−m/√ν) is stationary in α exactly where (∂m/∂α)/m = (∂√ν/∂α)/√ν. So the best "
+        "α solves this equation; so do maxima, and minima that are only local.",
         check=_stationarity,
         expected="proved",
     ),
@@ -100,7 +100,8 @@ ENTRIES = (
     _derivatives_entry(
         "printed",
         "This checks the differentiation, not the printed ν. With Q̄ = D − kDμμᵀD and C_ε = L + aμμᵀ − β11ᵀ, "
-        "the paper's traces and forms become sums: u = μᵀQ̄μ, v = μᵀQ̄1, w = 1ᵀQ̄1; and for the matrix A that a "
-        "subscript names, U = μᵀQ̄AQ̄μ, V = tr(LQ̄AQ̄), W = 1ᵀQ̄AQ̄1, T = tr(C_ε Q̄AQ̄)/n and Δ = μᵀΔ(A)μ.",
+        "the paper's traces and forms become sums: u = μᵀQ̄μ, v = μᵀQ̄1 and w = 1ᵀQ̄1. For the matrix A "
+        "that a subscript names (1 for C₁, ε for C_ε), U = μᵀQ̄AQ̄μ, V = tr(LQ̄AQ̄), W = 1ᵀQ̄AQ̄1, "
+        "T = tr(C_ε Q̄AQ̄)/n and Δ = μᵀΔ(A)μ.",
     ),
 )

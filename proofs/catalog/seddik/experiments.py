@@ -11,7 +11,7 @@ from flint import arb
 
 from proofs.alpha import reference_simulator as oracle
 from proofs.alpha.definitions import Definitions
-from proofs.alpha.formulas import in_balls
+from proofs.alpha.named_values import in_balls
 from proofs.alpha.setting import Array, Setting
 from proofs.evaluate.precision import flint_precision
 from proofs.parallel import run_tasks, task_seeds

@@ -82,7 +82,7 @@ ENTRIES = (
         number="Equation 3",
         statement="An example of class y = ±1 is yμ + z, with z standard normal. Each entry is kept with "
         "probability ε, when its mask B is 1, and otherwise replaced by α. Up to a constant, which centring "
-        "removes, the result is B(yμ + z) + αB. The workshop paper's Equation 2 is not affected.",
+        "removes, the result is B(yμ + z) + αB. The check is of the formula on the slides.",
         claim=_differs_by_a_constant(1),
         expected="refuted",
         corrected_by="seddik/corrected-features",
@@ -91,8 +91,8 @@ ENTRIES = (
         id="seddik/corrected-features",
         title="The features, with −αB",
         source=OURS,
-        statement="Up to a constant the masked entry is B(yμ + z) − αB. So the sign of α flips, which changes "
-        "the test error only for unequal classes.",
+        statement="Up to a constant the masked entry is B(yμ + z) − αB. So the sign of α flips, which "
+        "changes the test error only for unequal classes.",
         claim=_differs_by_a_constant(-1),
         expected="proved",
     ),
@@ -101,10 +101,10 @@ ENTRIES = (
         title="The second moment of the features",
         source=SEDDIK,
         number="Definitions for Theorem 3.3",
-        statement="Let x be a masked example, centred and divided by s = √(ε + α²ε(1 − ε)), and let "
-        "a = ε²/s² and b = ε(1 − ε)/s². For equal classes, E xxᵀ is "
-        "C_ε = I + aμμᵀ + b(diag(μⱼ² + 2αμⱼ) − α²11ᵀ/p). The check takes its first diagonal entry. The slides "
-        "do not define C_ε; this is the workshop paper's definition.",
+        statement="Let x be a masked example, centred and divided by s = √(ε + α²ε(1 − ε)), and let a = "
+        "ε²/s² and b = ε(1 − ε)/s². For equal classes, E xxᵀ is C_ε = I + aμμᵀ + b(diag(μⱼ² + 2αμⱼ) − "
+        "α²11ᵀ/p). The check takes its first diagonal entry. The slides do not define C_ε; this follows a "
+        "transcription of the workshop paper.",
         check=_printed_second_moment,
         expected="refuted",
         corrected_by="seddik/corrected-second-moment",
@@ -113,8 +113,8 @@ ENTRIES = (
         id="seddik/corrected-second-moment",
         title="The second moment for equal classes",
         source=OURS,
-        statement="For equal classes, E xxᵀ = I + aμμᵀ + b diag(μⱼ²). The term 2αμⱼ has opposite signs in the "
-        "two classes, and centring over the examples leaves no term in 11ᵀ.",
+        statement="For equal classes, E xxᵀ = I + aμμᵀ + b diag(μⱼ²). The term 2αμⱼ has opposite signs in "
+        "the two classes, and centring over the examples leaves no term in 11ᵀ.",
         check=_corrected_second_moment,
         expected="proved",
     ),

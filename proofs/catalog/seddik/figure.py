@@ -55,7 +55,7 @@ CURVES = {
         6.49e-4,
     ),
 }
-"""The test error at α = 0, 1, …, 10 for each ε, to three digits: Seddik, Couillet and Tamaazousti's own curves."""
+"""The test error at α = 0, 1, …, 10 for each ε: the curves of Seddik, Couillet and Tamaazousti."""
 
 
 def reproduction(fixes: Fix) -> Verdict:
@@ -77,10 +77,10 @@ ENTRIES = (
         title="The theory curves of the test error",
         source=SEDDIK,
         number="Figure 2b",
-        statement="For μ = (2, 2, −2, −2, 0, …), p = 125, two classes of 1000 and γ = 0.01, the plotted theory "
-        "curves are Φ(−m/√ν), with the printed formulas and one correction: ν subtracts (μᵀQ̄μ)². So the missing "
-        "square appears to be a misprint that did not reach the figure. The points were read from the workshop "
-        "paper's figure, to three digits.",
+        statement="For μ = (2, 2, −2, −2, 0, …), p = 125, two classes of 1000 and γ = 0.01, the plotted "
+        "theory curves are Φ(−m/√ν), with the printed formulas and one correction: ν subtracts (μᵀQ̄μ)². So "
+        "the missing square appears to be a misprint that did not reach the figure. The points are a "
+        "transcription, to three digits, of the workshop paper's figure.",
         check=lambda deep: reproduction(Fix.SQUARE),
         expected="supported",
     ),

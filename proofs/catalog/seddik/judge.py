@@ -1,8 +1,8 @@
 """A verdict on a large-n formula from simulations at growing sizes.
 
-A right formula differs from a simulation by sampling error and by a finite-size error, which falls at least as
-fast as 1/√n. The largest size is at least four times the smallest, so that error at least halves. A formula is
-contradicted only if the gap at the largest size exceeds half the gap at the smallest, far beyond chance.
+A right formula differs from a simulation by sampling error and by a finite-size error, which is taken to fall
+at least as fast as 1/√n. The largest size is over four times the smallest, so that error at least halves. A
+formula is contradicted only if the last gap exceeds half the first, far beyond chance.
 """
 
 import math
@@ -65,7 +65,7 @@ def status_of(gaps: Sequence[Gap]) -> Status:
 
 
 def false_alarm_rate(trials: int) -> float:
-    """A bound on the chance that one comparison contradicts a right formula, if means of trials are normal."""
+    """A bound on the chance that one comparison contradicts a right formula, if means are normal."""
     from scipy.special import stdtr  # slow to import
 
     return 2 * float(stdtr(trials - 1, -ALARM_ERRORS))
@@ -103,8 +103,8 @@ class Simulated:
             for scale, gap in zip(scales, gaps, strict=True)
         )
         tolerance = (
-            f"{AGREEMENT_ERRORS} standard errors plus {FINITE_SIZE:.0%} at the largest size; a right formula is "
-            f"contradicted with probability below {len(found) * false_alarm_rate(trials):.1e}"
+            f"{AGREEMENT_ERRORS} standard errors plus {FINITE_SIZE:.0%} at the largest size; a right "
+            f"formula is contradicted with probability below {len(found) * false_alarm_rate(trials):.1e}"
         )
         decisive = ", ".join(
             dict.fromkeys(item.label for (item, _), own in zip(found, statuses, strict=True) if own == status)

@@ -9,8 +9,8 @@ import sympy as sp
 
 from proofs.alpha import limit
 from proofs.alpha.definitions import CORRECTED, j, mu
-from proofs.alpha.formulas import grouped, inputs
 from proofs.alpha.limit import alpha
+from proofs.alpha.named_values import grouped, inputs
 from proofs.alpha.setting import Setting
 from proofs.alpha.stieltjes import stieltjes
 from proofs.catalog.entry import Entry
@@ -47,7 +47,7 @@ def _beats(text: str, setting: Setting, better: int, worse: int) -> Lemma:
 
 
 def _against_zero(text: str, setting: Setting, *, helps: bool, within: int | None = None) -> Lemma:
-    """Every α ≠ 0 (up to ``within`` in size) helps, or every one hurts. The claim is polynomial in α² and q."""
+    """Every α ≠ 0 (up to ``within`` in size) helps, or every one hurts: a rational claim in α² and q."""
     q, square = sp.Symbol("q", positive=True), sp.Symbol("t", positive=True)
     gain = sp.factor(squared_margin(setting, sp.sqrt(square), q) / squared_margin(setting, 0, q) - 1)
     assume = [fixed_point(q, sp.Rational(setting.ridge), sp.Rational(setting.c))]
@@ -116,8 +116,9 @@ ENTRIES = (
         title="Some α ≠ 0 is best",
         source=SEDDIK,
         number="Slides, take-away messages",
-        statement="Some α ≠ 0 minimizes the test error. The slides attach no condition to this, and it is checked "
-        "as a statement about every model, with the corrected m and ν. It does hold in the paper's Figure 2.",
+        statement="Some α ≠ 0 minimizes the test error. The slides attach no condition to this, and it is "
+        "checked as a statement about every model, with the corrected m and ν. It does hold in the paper's "
+        "Figure 2.",
         check=_some_alpha_is_best,
         expected="refuted",
         corrected_by="seddik/best-alpha-depends",
@@ -126,9 +127,9 @@ ENTRIES = (
         id="seddik/best-alpha-depends",
         title="Whether α ≠ 0 helps depends on the model",
         source=OURS,
-        statement="In the paper's Figure 2, α = 0 is a strict local maximum of the limiting error, so some α ≠ 0 "
-        "is better. With a larger ridge, or with the same ‖μ‖ spread evenly, α = 0 alone is best. Below, M is "
-        "the margin m/√ν.",
+        statement="In the paper's Figure 2, α = 0 is a strict local maximum of the limiting error, so some "
+        "α ≠ 0 is better. With a larger ridge, or with the same ‖μ‖ spread evenly, α = 0 alone is best. "
+        "Below, M is the margin m/√ν.",
         check=_depends_on_the_model,
         expected="proved",
     ),
@@ -137,8 +138,9 @@ ENTRIES = (
         title="The test error is convex in α",
         source=SEDDIK,
         number="Discussion of Figure 2",
-        statement="In the setting of Figure 2, the test error is a convex function of α. The workshop paper says "
-        "this of that figure only, and the slides do not say it. The check uses the corrected m and ν, near α = 0.",
+        statement="In the setting of Figure 2, the test error is a convex function of α. It is said of that "
+        "figure only. The check uses the corrected m and ν, near α = 0. The slides do not have this; it "
+        "follows a transcription of the workshop paper.",
         check=_convex,
         expected="refuted",
         corrected_by="seddik/several-minima",
@@ -147,9 +149,9 @@ ENTRIES = (
         id="seddik/several-minima",
         title="The test error can have several local minima",
         source=OURS,
-        statement="Let μ have one entry of 19.9, 20 of 0.9, 60 of 0.7 and 119 of 0, with n = 100, ε = 1/4 and "
-        "γ = 0.01. The limiting error has a local minimum between α = 0 and 3, and another between 3 and 30. So a "
-        "root of the stationarity condition need not be the best α.",
+        statement="Let μ have one entry of 19.9, 20 of 0.9, 60 of 0.7 and 119 of 0, with n = 100, ε = 1/4 "
+        "and γ = 0.01. The limiting error has a local minimum between α = 0 and 3, and another between 3 "
+        "and 30. So a root of the stationarity condition need not be the best α.",
         check=_several_minima,
         expected="proved",
     ),

@@ -10,7 +10,7 @@ from proofs.claims.verdict import Status, Step, Verdict
 
 
 class Lemma(NamedTuple):
-    """A claim and the sentence that introduces it. ``shown`` stands in for a claim that is too long to read."""
+    """A claim and the sentence that introduces it. ``shown`` stands in for a claim too long to read."""
 
     text: str
     claim: sp.Basic

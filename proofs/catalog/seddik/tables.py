@@ -13,7 +13,7 @@ class Reading(NamedTuple):
 
 
 def agreement(scope: str, columns: tuple[str, ...], readings: Sequence[Reading], tolerance: float) -> Verdict:
-    """``supported`` if every gap is within ``tolerance``. A larger one is no counterexample, so ``undecided``."""
+    """``supported`` if every gap is within ``tolerance``. A larger one refutes nothing: ``undecided``."""
     rows = tuple((*reading.cells, f"{reading.gap:.1e}") for reading in readings)
     evidence = Evidence(len(rows), f"{tolerance:g}, relative", columns=(*columns, "gap"), rows=rows)
     misses = sum(not reading.gap <= tolerance for reading in readings)

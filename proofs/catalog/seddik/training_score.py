@@ -6,6 +6,7 @@ from functools import partial
 import sympy as sp
 
 from proofs.alpha import limit, training
+from proofs.alpha.definitions import CORRECTED
 from proofs.alpha.printed import Fix, printed, train_mean, train_square
 from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
@@ -39,9 +40,7 @@ def _mixture(setting: Setting, alpha: Fraction) -> float:
 
 
 def _mixture_formulas() -> list[sp.Basic]:
-    return training.SCORE.equations(
-        *(name for name in training.SCORE.table if name not in training.CORRECTED.table)
-    )
+    return training.SCORE.equations(*(name for name in training.SCORE.table if name not in CORRECTED.table))
 
 
 ENTRIES = (
@@ -50,8 +49,9 @@ ENTRIES = (
         title="The mean of a training score, class 2",
         source=SEDDIK,
         number="Theorem 3.5",
-        statement="For equal classes, the mean score of the training examples of class 2 (y = +1) tends to m̄, "
-        "where u = μᵀQ̄μ. The slides do not state Theorem 3.5; it is the workshop paper's.",
+        statement="For equal classes, the mean score of the training examples of class 2 (y = +1) tends to "
+        "m̄, where u = μᵀQ̄μ. The slides do not have this; it follows a transcription of the workshop "
+        "paper.",
         formulas=lambda: printed().equations(train_mean),
         check=Simulated(
             [
@@ -66,8 +66,9 @@ ENTRIES = (
         title="The mean of a training score, class 1",
         source=SEDDIK,
         number="Theorem 3.5",
-        statement="The sign of the class multiplies only the second term of m̄, so that for class 1 the mean "
-        "tends to δ/(1 + δ) − au/(1 + δ)². This is from the workshop paper, not the slides.",
+        statement="The sign of the class multiplies only the second term of m̄, so that for class 1 the "
+        "mean tends to δ/(1 + δ) − au/(1 + δ)². The slides do not have this; it follows a transcription of "
+        "the workshop paper.",
         check=Simulated(
             [Comparison("m̄₁", WIDE, "train_mean_of_class_1", by_formula(printed, _MEAN_OF_CLASS_1))]
         ),
@@ -79,9 +80,9 @@ ENTRIES = (
         title="The variance of a training score",
         source=SEDDIK,
         number="Theorem 3.5",
-        statement="The variance of a training example's score tends to ν̄ − m̄², where η_ε = η(C_ε) and "
-        "Δ_ε = μᵀΔ(C_ε)μ. It is checked as printed, and again with η corrected, which leaves the term "
-        "δu/(1 + δ)³ at issue. This is from the workshop paper, not the slides.",
+        statement="The variance of a training example's score tends to ν̄ − m̄², where η_ε = η(C_ε) and Δ_ε "
+        "= μᵀΔ(C_ε)μ. It is checked as printed, and again with η corrected, which leaves the term δu/(1 + "
+        "δ)³ at issue. The slides do not have this; it follows a transcription of the workshop paper.",
         formulas=lambda: printed().equations(train_square),
         check=Simulated(
             [
@@ -96,9 +97,9 @@ ENTRIES = (
         id="seddik/corrected-training-moments",
         title="The moments of a training score, corrected",
         source=OURS,
-        statement="For equal classes, the score of a training example of class y has the mean ym̄. Its second "
-        "moment is the printed ν̄ with (1 + δ)η_ε for η_ε and with the term δu/(1 + δ)³ doubled. In the names "
-        "of the corrected limit, its variance is V̄.",
+        statement="For equal classes, the score of a training example of class y has the mean ym̄. Its "
+        "second moment is the printed ν̄ with (1 + δ)η_ε for η_ε and with the term δu/(1 + δ)³ doubled. In "
+        "the names of the corrected limit, its variance is V̄.",
         formulas=lambda: [
             *printed(_REPAIRED).equations(train_square),
             *training.MOMENTS.equations(train_mean, training.train_variance),
@@ -122,7 +123,7 @@ ENTRIES = (
         number="Theorem 3.5",
         statement="A training example's score is normal in the limit, so the training error tends to "
         "Φ(−m̄/√(ν̄ − m̄²)). The check uses the corrected moments, so that only the normal law is at issue. "
-        "This is from the workshop paper, not the slides.",
+        "The slides do not have this; it follows a transcription of the workshop paper.",
         check=Simulated([_corrected("training error", PLAIN, "train_error", _NORMAL_ERROR)]),
         expected="contradicted",
         corrected_by="seddik/corrected-training-error",
@@ -131,9 +132,9 @@ ENTRIES = (
         id="seddik/corrected-training-error",
         title="The training score is a mixture over masks",
         source=OURS,
-        statement="Given an example's label y and its masks Bⱼ, its score is normal, but the masks of the large "
-        "entries of μ do not average out. For any class sizes, the training error tends to the mean over y and "
-        "B of the probability below.",
+        statement="Given an example's label y and its masks Bⱼ, its score is normal, but the masks of the "
+        "large entries of μ do not average out. For any class sizes, the training error tends to the mean "
+        "over y and B of the probability below.",
         formulas=lambda: [*_mixture_formulas(), equal(sp.Symbol("P"), training.ERROR_GIVEN_MASKS)],
         check=Simulated(
             [

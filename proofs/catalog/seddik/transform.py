@@ -79,7 +79,8 @@ ENTRIES = (
         title="q(z) solves its fixed point",
         source=SEDDIK,
         number="Proposition 3.2",
-        statement="For z > 0 and c > 0, the closed form of q(z) solves q = (1 + cq)/(1 + z(1 + cq)).",
+        statement="For z > 0 and c > 0, the closed form of q(z) solves q = (1 + cq)/(1 + z(1 + cq)). The "
+        "slides give the closed form alone.",
         formulas=lambda: [equal(_q, PRINTED_Q), fixed_point(_q, Z)],
         check=_solves,
         expected="proved",
@@ -89,8 +90,8 @@ ENTRIES = (
         title="q(z) is the right root",
         source=SEDDIK,
         number="Proposition 3.2",
-        statement="The fixed point has two roots. For z > 0 the normalized trace of a resolvent lies between 0 "
-        "and 1/z; so does the printed q(z), and no other root is positive.",
+        statement="The fixed point has two roots. For z > 0 the normalized trace of a resolvent lies "
+        "between 0 and 1/z; so does the printed q(z), and no other root is positive.",
         check=_is_the_positive_root,
         expected="proved",
     ),
@@ -110,8 +111,8 @@ ENTRIES = (
         id="seddik/corrected-q",
         title="q(z) for every complex z",
         source=OURS,
-        statement="With one principal square root for each edge of the Marchenko–Pastur law, q(z) is the limit "
-        "of tr Q(z)/p for every z off the closed negative real axis.",
+        statement="With one principal square root for each edge of the Marchenko–Pastur law, q(z) is the "
+        "limit of tr Q(z)/p for every z off the closed negative real axis.",
         formulas=lambda: [equal(_q, Q)],
         check=_against_eigenvalues(lambda z, c: stieltjes(z, c=c), COMPLEX_POINTS),
         expected="supported",
@@ -120,7 +121,8 @@ ENTRIES = (
         id="seddik/q-without-cancellation",
         title="A form of q(z) that does not cancel",
         source=OURS,
-        statement="For z > 0 and c > 0 the printed q(z), which cancels in floats, equals a sum of positive terms.",
+        statement="For z > 0 and c > 0 the printed q(z), which cancels in floats, equals a sum of positive "
+        "terms.",
         check=_stable_form,
         expected="proved",
     ),

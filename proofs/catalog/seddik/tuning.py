@@ -142,9 +142,9 @@ ENTRIES = (
         id="seddik/ridge-beats-alpha",
         title="For equal classes, no α beats a tuned ridge",
         source=OURS,
-        statement="For equal classes (κ = 1), the corrected m and ν obey the bound below for every α and every "
-        "ridge γ. For any class sizes it holds at α = 0. A large ridge with α = 0 approaches the bound, so for "
-        "equal classes α only stands in for more ridge.",
+        statement="For equal classes (κ = 1), the corrected m and ν obey the bound below for every α and "
+        "every ridge γ. For any class sizes it holds at α = 0. A large ridge with α = 0 approaches the "
+        "bound, so for equal classes α only stands in for more ridge.",
         formulas=lambda: [at_most(_BOUND, limit.nu / limit.m**2)],
         check=_bound,
         expected="proved",
@@ -153,8 +153,8 @@ ENTRIES = (
         id="seddik/tuned-ridge-limit",
         title="A large ridge approaches the bound",
         source=OURS,
-        statement="At α = 0, as the ridge γ grows without bound, the margin M = m/√ν of the corrected limit tends "
-        "to the value below.",
+        statement="At α = 0, as the ridge γ grows without bound, the margin M = m/√ν of the corrected limit "
+        "tends to the value below.",
         formulas=lambda: [equal(limit.margin, _TUNED)],
         check=_attained,
         expected="proved",
@@ -163,8 +163,9 @@ ENTRIES = (
         id="seddik/alpha-beats-ridge",
         title="For unequal classes, α can beat every ridge",
         source=OURS,
-        statement="Let μ = (2, 2, 2, 2, 0, …), p = 125 and ε = 1/4, with 40 examples of class −1 and 1960 of class "
-        "+1. In the corrected limit, α = 2.26 with γ = 0.001 has a smaller error than α = 0 has with any ridge.",
+        statement="Let μ = (2, 2, 2, 2, 0, …), p = 125 and ε = 1/4, with 40 examples of class −1 and 1960 "
+        "of class +1. In the corrected limit, α = 2.26 with γ = 0.001 has a smaller error than α = 0 has "
+        "with any ridge.",
         check=_alpha_wins,
         expected="proved",
     ),
