@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sympy as sp
 
-from proofs.claims.verdict import Status, Step, Verdict
+from proofs.claims.verdict import Status, Step, Verdict, restored
 from proofs.errors import InputError
+from proofs.masks.unevaluated import Verbatim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,9 @@ class Entry:
         if (self.claim is None) == (self.check is None):
             raise InputError(f"The entry {self.id} needs exactly one of claim and check.")
         object.__setattr__(self, "expected", Status(self.expected))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restored, (type(self), Verbatim(vars(self)))
 
     def displayed(self) -> list[sp.Basic]:
         """The mathematics to show under the statement."""

@@ -15,13 +15,13 @@ from proofs.claims.signs import Signs
 from proofs.claims.verdict import Step
 from proofs.errors import UndefinedError, UnsupportedError
 from proofs.masks.moments import Moment
+from proofs.masks.normal.alignment import aligned
 from proofs.masks.normal.indices import Affine, Facts, Range
 from proofs.masks.normal.polynomial import Atom, Kind, Poly, fresh_index, without
 from proofs.masks.normal.reader import Place
 from proofs.masks.normal.reciprocals import content
 from proofs.masks.normal.substitution import substitute
 from proofs.masks.normal.writer import to_sympy
-from proofs.masks.normal.zero import aligned
 
 _MAX_LEMMAS = 40
 _MAX_POOLED = 12

@@ -1,6 +1,6 @@
 """What was found out about a claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -9,8 +9,14 @@ import sympy as sp
 
 from proofs.errors import InconclusiveError
 from proofs.masks.notation import jupyter_outline, plain_outline
+from proofs.masks.unevaluated import Verbatim
 
 _LISTED_ZEROS = 8
+
+
+def restored(kind: Callable[..., Any], fields: Verbatim) -> Any:
+    """Unpickles a record whose relations SymPy would otherwise evaluate to True or False."""
+    return kind(**fields.value)
 
 
 class Status(StrEnum):
@@ -82,6 +88,9 @@ class Verdict:
         }[self.status]
         if not present:
             raise InconclusiveError(f"A verdict of {self.status} needs {grounds}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restored, (type(self), Verbatim(vars(self)))
 
     def __bool__(self) -> bool:
         if self.status not in (Status.PROVED, Status.REFUTED):

@@ -100,7 +100,7 @@ def _resolve_step(atom: Atom, monomial: Monomial, ranges: Ranges, facts: Facts) 
             index not in without(monomial, atom, index).variables
             and (power := dict(monomial).get(index, 0)) >= 0
         ):
-            return total(without(monomial, atom, index) * _power_sum(narrow, power), others, facts)
+            return total(without(monomial, atom, index) * power_sum(narrow, power), others, facts)
         if all(v.kind is Kind.SYMBOL for v in end.variables) and facts.holds(narrow.length):
             return total(rest, {**ranges, index: narrow}, facts)
     return None
@@ -141,7 +141,7 @@ def _linked_indices(monomial: Monomial, ranges: Ranges) -> list[frozenset[Atom]]
     return groups
 
 
-def _power_sum(span: Range, power: int) -> Poly:
+def power_sum(span: Range, power: int) -> Poly:
     """Σ iᵖ, by Bernoulli polynomials."""
     spend(power**2)
     high, low = Poly.of_index(span.high + 1), Poly.of_index(span.low)
@@ -152,7 +152,7 @@ def _power_sum(span: Range, power: int) -> Poly:
 def _closed(factors: Monomial, ranges: Ranges, facts: Facts) -> Poly:
     """A connected sum, under the naming of its indices that spells least."""
     if len(ranges) == 1 and all(atom in ranges and power > 0 for atom, power in factors):
-        return _power_sum(next(iter(ranges.values())), sum(power for _, power in factors))
+        return power_sum(next(iter(ranges.values())), sum(power for _, power in factors))
     height = 1 + max(atom.height for atom, _ in factors)
     names = [canonical_index(height, position) for position in range(len(ranges))]
     spellings = []
