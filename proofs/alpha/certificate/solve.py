@@ -27,7 +27,7 @@ MAX_VALUES = 200_000
 """The most distinct entries of μ."""
 
 EFFORTS = (
-    Effort(terms=26, bits=256, block=16, reach=Fraction(1, 3)),
+    Effort(terms=32, bits=256, block=16, reach=Fraction(1, 3)),
     Effort(terms=64, bits=1536, block=4, reach=Fraction(2, 7)),
     Effort(terms=128, bits=8192, block=1, reach=Fraction(3, 13)),
 )
@@ -78,7 +78,7 @@ def _locate(charts: _Charts, even: bool) -> tuple[list[Located], Effort]:
     for effort in EFFORTS:
         is_last = effort is EFFORTS[-1]
         located = []
-        with flint_precision(effort.bits, series_terms=effort.terms):
+        with flint_precision(effort.bits, series_terms=effort.terms + 1):
             try:
                 for point in cover.stationary_points(charts(effort.bits, effort.block), effort, even=even):
                     if point.kind is Kind.UNRESOLVED and not is_last:
