@@ -102,18 +102,21 @@ class Search:
         def apply(program: Program, arguments: Any) -> Any:
             return [weight * arb(program(value)[0]) for weight, value in zip(weights, arguments, strict=True)]
 
+        def summed(arguments: Any) -> Any:
+            return sum(apply(self._activation, arguments))
+
         middles = [arb(dot(vector, centre)) for vector in vectors]
         ranges = [
             middle + arb(0, 1) * dot([abs(entry) for entry in vector], halves)
             for middle, vector in zip(middles, vectors, strict=True)
         ]
-        reached = at_centre = sum(apply(self._activation, middles))
+        reached = at_centre = summed(middles)
         if squared_length := dot(centre, centre):
             stretch = self._radius / arb(squared_length).sqrt()
-            on_sphere = sum(apply(self._activation, [middle * stretch for middle in middles]))
+            on_sphere = summed([middle * stretch for middle in middles])
             if squared_length > self._radius**2 or abs(on_sphere) > abs(at_centre):
                 reached = on_sphere
-        ceilings = [abs(sum(apply(self._activation, ranges)))]
+        ceilings = [abs(summed(ranges))]
         if self._slope is not None:
             slopes = apply(self._slope, ranges)
             gradient = [dot(slopes, column) for column in zip(*vectors, strict=True)]

@@ -31,6 +31,9 @@ class LongRational(sp.Rational):
     def _pretty(self, printer: Any) -> Any:
         return printer._print(sp.Symbol(self._sympystr(printer)))
 
+    def __hash__(self) -> int:
+        return hash(sp.Rational.from_coprime_ints(self.p, self.q))
+
     def __reduce_ex__(self, protocol: Any) -> Any:
         return LongRational.from_coprime_ints, (self.p, self.q)
 
@@ -48,6 +51,11 @@ class Enclosure:
     lower: sp.Expr
     upper: sp.Expr
     reason: str
+
+    def displayed(self) -> list[sp.Basic]:
+        """The mathematics for ``proofs.latex``."""
+        value = sp.Symbol(r"\mathfrak{R}_n")
+        return [sp.Le(self.lower, value, evaluate=False), sp.Le(value, self.upper, evaluate=False)]
 
     def __iter__(self) -> Iterator[sp.Expr]:
         return iter((self.lower, self.upper))
