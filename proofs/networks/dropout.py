@@ -3,6 +3,7 @@
 import reprlib
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -56,7 +57,7 @@ class Activation:
     def __call__(self, value: Any) -> sp.Expr:
         return self.formula.xreplace({T: expression(value, "The argument of an activation")})
 
-    @property
+    @cached_property
     def slopes(self) -> tuple[sp.Rational, sp.Rational] | None:
         """The slopes below and above 0, if σ(ct) = cσ(t) for all c ≥ 0.
 
@@ -70,7 +71,7 @@ class Activation:
         )
         return (below, above) if below.is_Rational and above.is_Rational else None
 
-    @property
+    @cached_property
     def coefficients(self) -> tuple[sp.Rational, ...] | None:
         """Those of 1, t, t², …, if σ is a polynomial with rational coefficients."""
         if self.formula.is_polynomial(T) is not True:

@@ -1,0 +1,1 @@
+"""Exact moments and distributions from a network's structure, without visiting every mask."""
