@@ -7,7 +7,7 @@ import sympy as sp
 
 from proofs import E, Entry, Source, Var, gaussian, mask
 
-SOURCE = Source(authors="dropout-proofs", title="Corrections and identities derived in this project")
+SOURCE = Source(authors="dropout-proofs", title="Well-known facts about dropout, derived in this project")
 
 rho, mu, sigma = sp.symbols("rho mu sigma")
 n, d = sp.symbols("n d", integer=True, positive=True)
