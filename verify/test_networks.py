@@ -64,8 +64,8 @@ class Case:
         ):
             sums = list(biases)
             for j, i in itertools.product(range(len(matrix)), range(len(units))):
-                masks = [entry(f"unit{depth}", keep, i)] * (self.dropout != "weights")
-                masks += [entry(f"weight{depth}", keep, j, i)] * (self.dropout != "units")
+                masks = [] if self.dropout == "weights" else [entry(f"unit{depth}", keep, i)]
+                masks += [] if self.dropout == "units" else [entry(f"weight{depth}", keep, j, i)]
                 scale = keep ** -len(masks) if self.inverted else 1
                 sums[j] += scale * sp.Mul(*masks) * matrix[j][i] * units[i]
             units = [ACTIVATIONS[self.activation](value) for value in sums]

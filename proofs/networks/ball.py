@@ -12,7 +12,7 @@ MAX_EXPONENT_BITS = 1 << 20
 _GUARD_BITS = 64
 
 
-class Ball(sp.Expr):
+class Ball(sp.AtomicExpr):
     """A number proved to lie between ``low`` and ``high``. ``float`` and ``evalf`` give the midpoint.
 
     >>> third = Ball(sp.Rational(1, 3), sp.Rational(1, 10**6))
@@ -23,6 +23,22 @@ class Ball(sp.Expr):
     is_commutative = True
     is_number = True
     is_real = True
+    midpoint: sp.Rational
+    radius: sp.Rational
+
+    def __new__(cls, midpoint: sp.Rational, radius: sp.Rational) -> "Ball":
+        # An atom, so that no substitution or abbreviation can reach the two numbers.
+        ball: Ball = super().__new__(cls)
+        ball.midpoint, ball.radius = midpoint, radius
+        return ball
+
+    def __getnewargs__(self) -> tuple[sp.Rational, sp.Rational]:
+        return self.midpoint, self.radius
+
+    _hashable_content = __getnewargs__
+
+    def sort_key(self, order: Any = None) -> Any:
+        return self.midpoint.sort_key(order)
 
     @classmethod
     def of(cls, ball: arb) -> sp.Expr:
@@ -31,14 +47,6 @@ class Ball(sp.Expr):
             raise PrecisionError("The ball is unbounded.")
         midpoint, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
         return cls(midpoint, radius) if radius else midpoint
-
-    @property
-    def midpoint(self) -> sp.Rational:
-        return self.args[0]
-
-    @property
-    def radius(self) -> sp.Rational:
-        return self.args[1]
 
     @property
     def low(self) -> sp.Rational:
@@ -50,7 +58,7 @@ class Ball(sp.Expr):
 
     def as_arb(self) -> arb:
         """An enclosure at the current ``flint_precision``."""
-        midpoint, radius = (arb(fmpq(value.p, value.q)) for value in self.args)
+        midpoint, radius = (arb(fmpq(value.p, value.q)) for value in (self.midpoint, self.radius))
         return midpoint + arb(0, radius.upper())
 
     def has_digits(self, digits: int) -> bool:
@@ -59,6 +67,12 @@ class Ball(sp.Expr):
     def trimmed(self, digits: int) -> "Ball":
         """The same number, claiming no more than ``digits`` significant digits."""
         return Ball(self.midpoint, max(self.radius, abs(self.midpoint) / 10 ** (digits + 1)))
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return True if self.low > 0 else False if self.high <= 0 else None
+
+    def _eval_is_extended_negative(self) -> bool | None:
+        return True if self.high < 0 else False if self.low >= 0 else None
 
     def _eval_evalf(self, precision: int) -> sp.Float:
         return sp.Float(self.midpoint, precision=precision)

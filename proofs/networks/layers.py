@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from proofs.networks.dropout import ACTIVATIONS, Activation, activation_function
 
 Array = NDArray[Any]
 
+MAX_WEIGHTS = 25_000_000
 MAX_DENOMINATOR_BITS = 1 << 15
 _SINGLE_BITS = 24
 
@@ -53,16 +55,26 @@ def scaled(values: Any, name: str) -> Scaled:
         return Scaled(array.astype(object))
     if array.dtype.kind in "fV" and np.can_cast(array.dtype, np.float32) and np.isfinite(array).all():
         return _from_narrow_floats(array)
+    if array.dtype == object and all(type(value) is float for value in array.flat):
+        array = array.astype(float)
+    if array.dtype == float and np.isfinite(array).all():
+        # The decimals that ``rational`` gives, without its checks on each entry.
+        ratios = [Decimal(repr(value)).as_integer_ratio() for value in array.ravel().tolist()]
+        return _over_one_denominator(ratios, array.shape, name)
     exact = [_entry(value, name, array.shape, place) for place, value in enumerate(array.flat)]
     if any(isinstance(value, sp.Expr) for value in exact):
         return Scaled(np.fromiter(map(sp.S, exact), object).reshape(array.shape), symbolic=True)
+    return _over_one_denominator([value.as_integer_ratio() for value in exact], array.shape, name)
+
+
+def _over_one_denominator(ratios: Sequence[tuple[int, int]], shape: tuple[int, ...], name: str) -> Scaled:
     denominator = 1
-    for factor in {value.denominator for value in exact}:
+    for factor in {below for _, below in ratios}:
         denominator = math.lcm(denominator, factor)
         if denominator.bit_length() > MAX_DENOMINATOR_BITS:
             raise LimitError(f"{name} needs a common denominator of over {MAX_DENOMINATOR_BITS:,} bits.")
-    numerators = (value.numerator * (denominator // value.denominator) for value in exact)
-    return Scaled(np.fromiter(numerators, object).reshape(array.shape), denominator)
+    numerators = (above * (denominator // below) for above, below in ratios)
+    return Scaled(np.fromiter(numerators, object).reshape(shape), denominator)
 
 
 def _entry(value: Any, name: str, shape: tuple[int, ...], place: int) -> Any:
@@ -96,6 +108,7 @@ class Layer:
     unit_keep: sp.Expr = sp.S.One
     weight_keep: sp.Expr = sp.S.One
     scale: sp.Expr = sp.S.One
+    name: str = ""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -112,18 +125,21 @@ def read_layers(weights: Any, biases: Any, activation: Any) -> tuple[tuple[Layer
     """The layers, not yet masked, and whether the last was given as a vector."""
     if not isinstance(weights, list | tuple | Mapping) or not weights:
         raise InputError("weights must be a list of matrices, one for each layer, and not empty.")
-    names = [f"layer {key}" for key in (weights if isinstance(weights, Mapping) else range(len(weights)))]
-    matrices = list(weights.values() if isinstance(weights, Mapping) else weights)
+    named = list(weights.items() if isinstance(weights, Mapping) else enumerate(weights))
+    names = [f"layer {key}" for key, _ in named]
+    matrices = [entries_of(given, f"The weight matrix of layer {key}") for key, given in named]
+    if sum(matrix.size for matrix in matrices) > MAX_WEIGHTS:
+        raise LimitError(f"The network has more than the limit of {MAX_WEIGHTS:,} weights.")
     biases = [None] * len(names) if biases is None else biases
     if not isinstance(biases, list | tuple) or len(biases) != len(names):
         raise InputError(f"biases must be a list of {len(names)}, one for each layer, with None for no bias.")
 
     layers: list[Layer] = []
-    for name, given, bias, function in zip(
-        names, matrices, biases, _activations(activation, names), strict=True
+    for (key, _), name, given, bias, function in zip(
+        named, names, matrices, biases, _activations(activation, names), strict=True
     ):
         matrix = scaled(given, f"The weight matrix of {name}")
-        is_vector = matrix.entries.ndim == 1 and name == names[-1]
+        is_vector = matrix.entries.ndim == 1 and len(layers) == len(names) - 1
         if is_vector:
             matrix = Scaled(matrix.entries[None], matrix.denominator, matrix.symbolic)
         if matrix.entries.ndim != 2:
@@ -143,6 +159,7 @@ def read_layers(weights: Any, biases: Any, activation: Any) -> tuple[tuple[Layer
                 matrix,
                 read_vector(bias, f"The bias of {name}", outputs, "the layer has {} outputs"),
                 function,
+                name=str(key),
             )
         )
     return tuple(layers), is_vector

@@ -27,18 +27,23 @@ MAX_PATHS = 100_000
 _GUARD_BITS = 64
 
 
-def mask_layers(
-    layers: Sequence[Layer], dropout: Dropout, inverted: bool, keep: Any, drop: Any
-) -> list[Layer]:
+def keep_rates(depth: int, keep: Any, drop: Any) -> list[sp.Expr]:
+    """The keep probability of each of ``depth`` layers."""
     name, given = ("drop", drop) if keep is None else ("keep", keep)
     if (keep is None) == (drop is None) or not (isinstance(given, list | tuple) or np.ndim(given) == 1):
-        rates = [keep_probability(keep, drop)] * len(layers)
-    elif len(given) == len(layers):
-        rates = [keep_probability(**{"keep": None, "drop": None, name: rate}) for rate in given]
-    else:
-        raise InputError(f"{name} lists {len(given)} probabilities, but there are {len(layers)} layers.")
+        return [keep_probability(keep, drop)] * depth
+    if len(given) != depth:
+        raise InputError(
+            f"{name} lists {len(given)} probabilities, but needs {depth}: one for what enters each layer."
+        )
+    return [keep_probability(**{"keep": None, "drop": None, name: rate}) for rate in given]
+
+
+def mask_layers(
+    layers: Sequence[Layer], dropout: Dropout, inverted: bool, rates: Sequence[sp.Expr]
+) -> list[Layer]:
     if inverted and 0 in rates:
-        raise InputError(f"Inverted dropout divides by the keep probability, which {name} makes 0.")
+        raise InputError("Inverted dropout divides by keep, so keep cannot be 0 nor drop 1.")
     masked = []
     for layer, rate in zip(layers, rates, strict=True):
         if rate == 0:  # outcomes that cannot happen are left out of every table

@@ -1,6 +1,6 @@
 """A feed-forward network under dropout, and the exact law of its output."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +13,10 @@ from proofs.exact import whole
 from proofs.networks.ball import Ball
 from proofs.networks.dropout import dropout_type
 from proofs.networks.layers import read_layers, read_vector
-from proofs.networks.masked import MaskedNetwork, mask_layers, shifted, to_digits, working_bits
+from proofs.networks.masked import MaskedNetwork, keep_rates, mask_layers, shifted, to_digits, working_bits
 from proofs.networks.routes.budget import Cost
 from proofs.networks.sampling import MonteCarlo, sample
+from proofs.networks.state_dict import dense_layers
 from proofs.parallel import Progress
 
 MAX_ORDER = 100
@@ -61,13 +62,48 @@ class Network:
         self.dropout, self.inverted = dropout_type(dropout), bool(inverted)
         self._layers, self._scalar = read_layers(weights, biases, activation)
 
+    @classmethod
+    def from_state_dict(
+        cls,
+        state: Mapping[str, Any],
+        *,
+        activation: Any,
+        dropout: Any,
+        inverted: bool = False,
+        layers: Sequence[str] | None = None,
+        transpose: bool = False,
+    ) -> "Network":
+        """From arrays named like ``0.weight`` and ``0.bias``, or ``W1`` and ``b1``, with 10 after 2.
+
+        ``layers`` names those to use, from input to output. ``transpose`` says that the matrices are
+        (inputs × outputs), which is always assumed of those named ``kernel`` or ``coefs``.
+
+        >>> state = {"10.weight": [[1, -1]], "2.weight": [[1], [2]], "2.bias": [0, 1]}
+        >>> Network.from_state_dict(state, activation="relu", dropout="units").names
+        ('2', '10')
+        """
+        found = dense_layers(state, layers, transpose)
+        weights = {name: layer.weights for name, layer in found.items()}
+        biases = [layer.bias for layer in found.values()]
+        return cls(weights, biases=biases, activation=activation, dropout=dropout, inverted=inverted)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those of the layers, from input to output."""
+        return tuple(layer.name for layer in self._layers)
+
+    @property
+    def activations(self) -> tuple[str, ...]:
+        """The name of each hidden layer's activation."""
+        return tuple(layer.activation.name for layer in self._layers[:-1])
+
     @property
     def widths(self) -> tuple[int, ...]:
         """The number of inputs, and then of each layer's outputs."""
         return self._layers[0].shape[1], *(layer.shape[0] for layer in self._layers)
 
     def __repr__(self) -> str:
-        activations = dict.fromkeys(layer.activation.name for layer in self._layers[:-1])
+        activations = dict.fromkeys(self.activations)
         dropout = f"{'inverted ' * self.inverted}dropout of {self.dropout}"
         return f"<Network {', '.join(['-'.join(map(str, self.widths)), *activations, dropout])}>"
 
@@ -88,7 +124,7 @@ class Network:
         digits: Any = DIGITS,
     ) -> Any:
         """E fⁿ for n = ``order``, or E (f − E f)ⁿ if ``central``."""
-        net, order = self._masked(x, keep, drop), _order(order, minimum=0)
+        net, order = self._masked(x, keep, drop), checked_order(order, minimum=0)
 
         def compute() -> list[sp.Expr]:
             outputs = net.moments(order) if order else [[sp.S.One]] * self.widths[-1]
@@ -117,7 +153,7 @@ class Network:
         progress: Progress | None = None,
     ) -> Summary:
         """The mean, the variance, the gap and the moments up to ``order``, for the cost of the highest."""
-        net, order = self._masked(x, keep, drop), _order(order, minimum=1)
+        net, order = self._masked(x, keep, drop), checked_order(order, minimum=1)
 
         def compute() -> list[sp.Expr]:
             outputs = net.moments(max(order, 2), progress)
@@ -161,7 +197,7 @@ class Network:
     ) -> Cost:
         """The method and estimated work for the moments up to ``order``, and whether that ``fits``."""
         with flint_precision(working_bits(_digits(digits))):
-            return self._masked(x, keep, drop).cost(_order(order, minimum=1))
+            return self._masked(x, keep, drop).cost(checked_order(order, minimum=1))
 
     def monte_carlo(
         self,
@@ -178,7 +214,9 @@ class Network:
         return sample(self._masked(x, keep, drop), self._scalar, trials, seed, n_jobs, progress)
 
     def _masked(self, x: Any, keep: Any, drop: Any) -> MaskedNetwork:
-        layers = mask_layers(self._layers, self.dropout, self.inverted, keep, drop)
+        layers = mask_layers(
+            self._layers, self.dropout, self.inverted, keep_rates(len(self._layers), keep, drop)
+        )
         return MaskedNetwork(layers, read_vector(x, "x", self.widths[0], "the first layer has {} inputs"))
 
     def _results(self, compute: Callable[[], list[sp.Expr]], digits: Any) -> list[Any]:
@@ -203,7 +241,7 @@ def _central(moments: Sequence[sp.Expr], order: int) -> sp.Expr:
     return shifted(moments[: order + 1], -moments[1])[order]
 
 
-def _order(order: Any, *, minimum: int) -> int:
+def checked_order(order: Any, *, minimum: int) -> int:
     count = whole(order, "order", minimum=minimum)
     if count > MAX_ORDER:
         raise LimitError(f"order is past the limit of {MAX_ORDER}.")

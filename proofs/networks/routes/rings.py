@@ -10,6 +10,7 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofs.errors import LimitError
+from proofs.evaluate.arithmetics import BALLS
 from proofs.evaluate.nodes import Arithmetic
 from proofs.evaluate.program import Program
 from proofs.networks.ball import Ball
@@ -116,9 +117,6 @@ class BallPolynomial:
             return BallPolynomial({monomial: value * other for monomial, value in self.terms.items()})
         return _collected((a * b, u * v) for a, u in self.terms.items() for b, v in other.terms.items())
 
-    def __pow__(self, exponent: int) -> "BallPolynomial":
-        return reduce(operator.mul, [self] * exponent, BallPolynomial({sp.S.One: 1}))
-
     __radd__ = __add__
     __rmul__ = __mul__
 
@@ -135,7 +133,7 @@ def _collected(terms: Iterable[tuple[sp.Expr, Any]]) -> BallPolynomial:
 
 
 class BallPolynomials(Ring):
-    _ARITHMETIC = Arithmetic("polynomials over balls", fmpq, {"power": operator.pow})
+    _ARITHMETIC = Arithmetic("polynomials over balls", fmpq, {"power": BALLS.functions["power"]})
 
     def lift(self, value: sp.Expr) -> Any:
         parts = unknowns([value])
