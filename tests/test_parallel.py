@@ -137,7 +137,10 @@ def test_joblibs_own_configuration_is_followed():
 def test_an_unevaluated_claim_reaches_a_worker_and_comes_back_whole():
     claim = sp.Le(sp.log(1 + sp.Rational(1, 10**10)), 0, evaluate=False)
     source = proofs.Source(authors="", title="")
-    entries = [proofs.Entry(id=name, title="", source=source, statement="", expected="refuted", claim=claim) for name in "ab"]
+    entries = [
+        proofs.Entry(id=name, title="", source=source, statement="", expected="refuted", claim=claim)
+        for name in "ab"
+    ]
     outcomes = verify(entries, n_jobs=2)
     assert [*map(record, outcomes)] == [*map(record, verify(entries))]
     assert outcomes[0].as_expected and outcomes[0].verdict.claim == claim
@@ -189,7 +192,9 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_lost(start, dask, t
     (tmp_path / "go").touch()
     output, errors = command.communicate(timeout=PATIENCE)
     assert (command.returncode, errors) == (0, "")
-    assert json.loads(output) == json.loads(run("verify", "--entries", "own.py", "--json", cwd=tmp_path).stdout)
+    assert json.loads(output) == json.loads(
+        run("verify", "--entries", "own.py", "--json", cwd=tmp_path).stdout
+    )
 
 
 def test_ctrl_c_withdraws_the_tasks_from_a_cluster(start, dask, tmp_path):
@@ -210,5 +215,8 @@ def test_a_scheduler_that_cannot_work_is_reported(dask, monkeypatch):
         pass
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        with pytest.raises(proofs.InputError, match="No Dask scheduler"), proofs.cluster(f"127.0.0.1:{silent.getsockname()[1]}"):
+        with (
+            pytest.raises(proofs.InputError, match="No Dask scheduler"),
+            proofs.cluster(f"127.0.0.1:{silent.getsockname()[1]}"),
+        ):
             pass

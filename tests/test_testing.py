@@ -30,7 +30,8 @@ def check(deep):
     return proofs.Verdict("undecided", "", reason="a stand-in")
 
 source = proofs.Source(authors="", title="")
-test_entry = entry_tests([proofs.Entry(id="a", title="", source=source, statement="", expected="undecided", check=check)])
+entry = proofs.Entry(id="a", title="", source=source, statement="", expected="undecided", check=check)
+test_entry = entry_tests([entry])
 """
 
 

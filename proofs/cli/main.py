@@ -2,13 +2,17 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, cast
 
 import typer
 
 import proofs
+from proofs.cli.alpha import alpha
+from proofs.cli.latex import latex
+from proofs.cli.moments import moments
+from proofs.cli.plot import plot
+from proofs.cli.show import show
+from proofs.cli.verify import verify
 from proofs.errors import ProofsError
 
 BAD_INPUT = 2
@@ -17,13 +21,9 @@ BAD_INPUT = 2
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for name in ("verify", "show", "latex", "alpha", "moments", "plot"):
-    if find_spec(f"proofs.cli.{name}"):
-        command = getattr(import_module(f"proofs.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
+for command in verify, show, latex, alpha, moments:
+    app.command()(command)
+app.add_typer(plot, name="plot")
 
 
 def _print_version(wanted: bool) -> None:

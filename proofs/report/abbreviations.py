@@ -13,6 +13,7 @@ from sympy.core.symbol import Str
 from proofs.masks.notation.printer import Printer, distinct_nodes
 from proofs.masks.unevaluated import rebuilt
 from proofs.masks.variables import RandomEntry
+from proofs.networks.ball import Ball
 from proofs.report.widths import width
 
 WORTH_A_NAME = 6.0
@@ -57,7 +58,7 @@ class Abbreviations:
         def size(node: sp.Basic) -> int:
             return (
                 1
-                if node.is_Atom or isinstance(node, sp.Indexed | RandomEntry)
+                if node.is_Atom or isinstance(node, sp.Indexed | RandomEntry | Ball)
                 else 1 + sum(map(size, node.args))
             )
 
@@ -102,7 +103,7 @@ class Abbreviations:
             size = self.width(child)
             if size < WORTH_A_NAME or child.is_Symbol or child in self.definitions:
                 continue
-            if child.is_Add or child.is_Number or isinstance(child, sp.MatrixBase):
+            if child.is_Add or child.is_Number or isinstance(child, sp.MatrixBase | Ball):
                 yield child
                 continue
             inner = list(self._parts(child, room))

@@ -1,15 +1,14 @@
 """The report on a set of catalog entries."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from proofs.catalog.entry import Source
-from proofs.catalog.sources import OURS
 from proofs.errors import InputError
 from proofs.masks.notation import latex_text
 from proofs.report import macros
-from proofs.report.outcomes import MEANINGS, Outcome, by_topic, tally
-from proofs.report.passages import Passages, label, paragraph, table
+from proofs.report.outcomes import MEANINGS, Outcome, by_topic, is_ours, tally
+from proofs.report.passages import MAX_CELL, Passages, label, paragraph, table
 
 DOCUMENT_WIDTH = 45.0
 """In em: A4 with margins of 25 mm, at 10 points."""
@@ -50,27 +49,24 @@ def report(outcomes: Sequence[Outcome], passages: Passages, *, whole: bool) -> s
         raise InputError(f"Two entries have the id {repeated[0]}, so their labels would clash.")
     included = {item.entry.id: item.entry for item in outcomes}
     topics = by_topic(outcomes)
-    parts = [_summary([item for group in topics.values() for item in group])] if whole else []
+    parts = [_summary(topics)] if whole else []
     for heading, group in topics.items():
         parts += [rf"\section{{{latex_text(heading)}}}"] * whole
         parts += [passages.entry(item, included) for item in group]
-    sources = [source for source in dict.fromkeys(item.entry.source for item in outcomes) if source != OURS]
+    sources = [
+        source for source in dict.fromkeys(item.entry.source for item in outcomes) if not is_ours(source)
+    ]
     if sources:
         parts.append(r"\section*{References}" if whole else paragraph("Checked against:", ""))
         parts.append("\n\\par\\noindent\n".join(map(_citation, sources)))
     return "\n\n".join(parts)
 
 
-def _summary(outcomes: Sequence[Outcome]) -> str:
-    rows = [
-        (
-            rf"\ref{{{label(item.entry.id)}}}",
-            latex_text(item.entry.title),
-            "this project" if item.entry.source == OURS else latex_text(item.entry.number),
-            item.label if item.label in ("proved", "supported") else rf"\textbf{{{item.label}}}",
-        )
-        for item in outcomes
-    ]
+def _summary(topics: Mapping[str, Sequence[Outcome]]) -> str:
+    outcomes = [item for group in topics.values() for item in group]
+    rows: list[Sequence[str] | str] = []
+    for heading, group in topics.items():
+        rows += [latex_text(heading)] * (len(topics) > 1) + [*map(_row, group)]
     statuses = {item.verdict.status for item in outcomes}
     key = " ".join(
         rf"\emph{{{status.capitalize()}}}: {text}." for status, text in MEANINGS.items() if status in statuses
@@ -84,7 +80,22 @@ def _summary(outcomes: Sequence[Outcome]) -> str:
     )
 
 
+def _row(outcome: Outcome) -> list[str]:
+    entry = outcome.entry
+    origin = ["this project"] * is_ours(entry.source) + [entry.number] * bool(entry.number)
+    return [
+        rf"\ref{{{label(entry.id)}}}",
+        latex_text(_shortened(entry.title, MAX_CELL)),
+        latex_text(_shortened(", ".join(origin), MAX_CELL // 2), is_name=True),
+        outcome.label if outcome.label in ("proved", "supported") else rf"\textbf{{{outcome.label}}}",
+    ]
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
 def _citation(source: Source) -> str:
     version = f" Version checked: {source.version.rstrip('.')}." if source.version else ""
-    authors = latex_text(source.authors.rstrip("."))
-    return rf"{authors}. \emph{{{latex_text(source.title)}}}. {latex_text(version)}".rstrip()
+    authors = latex_text(source.authors.rstrip("."), is_name=True)
+    return rf"{authors}. \emph{{{latex_text(source.title)}}}. {latex_text(version, is_name=True)}".rstrip()

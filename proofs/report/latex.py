@@ -1,22 +1,21 @@
 """``latex(anything)``."""
 
-import numbers
 import re
-from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from proofs.catalog.entry import Entry
 from proofs.claims.verdict import Verdict
 from proofs.errors import InputError
+from proofs.evaluate.estimate import Estimate
 from proofs.exact import rational
 from proofs.masks.notation import latex_text
-from proofs.report import document, macros, solutions
+from proofs.report import document, macros, records, solutions
 from proofs.report.layout import TEXT_WIDTH, Layout, displays, lay_out
 from proofs.report.outcomes import Outcome, verify
 from proofs.report.passages import Passages
+from proofs.report.values import as_formula
 
 FORMS = ("math", "fragment", "document", "macros")
 MIN_WIDTH = 18
@@ -31,12 +30,12 @@ def latex(
     title: str | None = None,
     label: str = "result",
 ) -> str:
-    r"""LaTeX for an expression, a verdict, an α solution, ``formulas()``, a catalog entry or a list of these.
+    r"""LaTeX for an expression, a catalog entry, any result of this library, or a list of these.
 
     ``form`` is "math" (for use inside math mode), "fragment" (for ``\input`` in running text), "document"
     or "macros" (only the ``\dropoutvalue`` definitions). By default an expression that fits on a page is
-    "math", and all else is a "fragment". Lines break at ``width`` em. ``label`` starts the macro keys of a
-    verdict or a solution. The result needs only ``amsmath`` and ``amssymb``.
+    "math", and all else is a "fragment". Lines break at ``width`` em. ``label`` starts the macro keys of
+    anything but an entry. The result needs only ``amsmath`` and ``amssymb``.
 
     >>> print(latex(sp.Symbol("rho") * sp.Symbol("w_1_2") ** 2))
     \rho w_{1,2}^{2}
@@ -47,7 +46,7 @@ def latex(
         raise InputError(f'label must be letters, digits, "-", "." and "/", not {label!r}.')
     text_width = checked_width(width, form)
 
-    if form in (None, "math") and (formula := _formula(value)) is not None:
+    if form in (None, "math") and (formula := as_formula(value)) is not None:
         layout = _layout(formula, text_width)
         return layout.math() if form == "math" or layout.fits_a_page() else displays([layout])
     if form == "math":
@@ -73,26 +72,6 @@ def _layout(formula: sp.Basic, text_width: float) -> Layout:
     return lay_out(formula if last is None else last.rhs, text_width, where=where)
 
 
-def _formula(value: Any) -> sp.Basic | None:
-    """``value`` as SymPy, or ``None`` if it is not mathematics."""
-    if isinstance(value, sp.MatrixBase):
-        return value.as_immutable()
-    if isinstance(value, sp.Basic):
-        return value
-    if isinstance(value, np.ndarray):
-        return _formula(sp.Matrix(value) if value.ndim == 2 and value.dtype.kind in "iuf" else value.tolist())
-    if isinstance(value, float | np.floating) or hasattr(value, "_mpf_"):
-        return solutions.decimal(value)
-    if isinstance(value, numbers.Number):
-        return sp.sympify(value, strict=True)
-    if isinstance(value, Mapping):
-        return _formula(list(value.items()))
-    if isinstance(value, list | tuple) and value:
-        items = [_formula(item) for item in value]
-        return None if any(item is None for item in items) else sp.Tuple(*items)
-    return None
-
-
 def _passage(value: Any, passages: Passages, label: str, *, whole: bool) -> tuple[str, dict[str, str]]:
     """The text, and the values to offer as macros."""
     items = list(value) if isinstance(value, list | tuple) else [value]
@@ -101,6 +80,12 @@ def _passage(value: Any, passages: Passages, label: str, *, whole: bool) -> tupl
     if all(isinstance(item, Entry | Outcome) for item in items):
         outcomes = [verify([item])[0] if isinstance(item, Entry) else item for item in items]
         return document.report(outcomes, passages, whole=whole or len(items) > 1), document.values(outcomes)
+    if len(items) > 1 and all(solutions.is_optimum(item) for item in items):
+        return solutions.of_sweep(items, passages), {
+            key: text
+            for number, best in enumerate(items, 1)
+            for key, text in solutions.values(f"{label}/{number}", best, advised=False).items()
+        }
     if isinstance(value, list | tuple):
         parts = [
             _passage(item, passages, f"{label}/{number}", whole=False) for number, item in enumerate(items, 1)
@@ -111,13 +96,18 @@ def _passage(value: Any, passages: Passages, label: str, *, whole: bool) -> tupl
         return passages.verdict(value), macros.of_verdict(label, value)
     if isinstance(value, str):
         return latex_text(value), {}
-    if (formula := _formula(value)) is not None:
-        return displays([_layout(formula, passages.text_width)]), {}
+    if (formula := as_formula(value)) is not None:
+        is_number = getattr(formula, "is_number", False) or isinstance(value, Estimate)
+        values = macros.of_number(label, formula) if is_number else {}
+        return displays([_layout(formula, passages.text_width)]), values
     if hasattr(value, "displayed"):
         return passages.formulas(value.displayed()), {}
-    if hasattr(value, "error_at_zero"):  # by its shape, since the solvers are slow to import
-        write = solutions.of_data if hasattr(value, "methods") else solutions.of_limit
-        return write(value, passages), solutions.values(label, value)
+    if solutions.is_optimum(value):
+        return solutions.of_limit(value, passages), solutions.values(label, value)
+    if solutions.is_optimum(value, "DataOptimum"):
+        return solutions.of_data(value, passages), solutions.values(label, value)
+    if records.is_record(value):
+        return records.of_record(value, passages, label)
     raise InputError(
-        f"latex takes an expression, a verdict, a solution, formulas or an entry, not {type(value).__name__}."
+        f"latex takes an expression, an entry or a result of this library, not {type(value).__name__}."
     )

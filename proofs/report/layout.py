@@ -1,7 +1,7 @@
 """Breaking a formula into lines that fit the page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -9,6 +9,8 @@ from sympy.core.function import Application
 
 from proofs.errors import LimitError
 from proofs.masks.notation.plain import approximation
+from proofs.masks.notation.printer import AND
+from proofs.networks.ball import Ball
 from proofs.report.abbreviations import WORTH_A_NAME, Abbreviations
 from proofs.report.polynomials import regrouped
 from proofs.report.widths import height, width
@@ -24,7 +26,7 @@ MAX_ROWS = 16
 _INDENT = 1.0
 _WHERE = r"\text{where } "
 _LEAD = 1.5  # the sign or the relation that starts a line
-_RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
+_RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,19 @@ def displays(layouts: Sequence[Layout]) -> str:
     starts = range(0, len(rows), LINES_A_DISPLAY)
     body = "\n".join(_environment("align*", rows[start : start + LINES_A_DISPLAY]) for start in starts)
     return f"\\begingroup\\allowdisplaybreaks\n{body}\n\\endgroup"
+
+
+def side_by_side(layouts: Iterable[Layout], text_width: float) -> list[Layout]:
+    """Formulas of one line each, with as many on a line as fit."""
+    merged: list[Layout] = []
+    for layout in layouts:
+        if merged and len(merged[-1].rows()) == len(layout.rows()) == 1:
+            line = rf"{merged[-1].math()}, \qquad {layout.math()}"
+            if width(line) <= text_width - _INDENT:
+                merged[-1] = Layout([line], [])
+                continue
+        merged.append(layout)
+    return merged
 
 
 def _environment(name: str, rows: Sequence[str]) -> str:
@@ -113,7 +128,7 @@ class _Breaker:
         lines: list[list[str]] = [[]]
         for piece in pieces:
             size = width(piece)
-            if lines[-1] and used + size > self.line_width:
+            if lines[-1] and (used + size > self.line_width or piece.startswith(AND)):
                 lines.append([])
                 used = 0.0
             lines[-1].append(piece)
@@ -121,7 +136,7 @@ class _Breaker:
         self.line_count += len(lines)
         if self.line_count > MAX_LINES:
             raise LimitError(f"The formula needs more than the limit of {MAX_LINES:,} lines of LaTeX.")
-        return [" ".join(line).removesuffix(r"\quad") for line in lines]
+        return [" ".join(line).removeprefix(r"\quad").removesuffix(r"\quad") for line in lines]
 
     def pieces(self, node: sp.Basic) -> list[str]:
         """Parts that each fit on a line and that, side by side, read as ``node``."""
@@ -132,18 +147,23 @@ class _Breaker:
             if width(tex) <= self.room:
                 return [tex]
         if node.is_Relational:
-            return [*self.pieces(node.lhs), *_led_by(_RELATIONS[node.rel_op], self.pieces(node.rhs))]
+            sign = _RELATIONS.get(node.rel_op, node.rel_op)
+            return [*self.pieces(node.lhs), *_led_by(sign, self.pieces(node.rhs))]
         if isinstance(node, sp.And | sp.Or):
-            sign = r"\wedge" if isinstance(node, sp.And) else r"\vee"
+            sign = AND if isinstance(node, sp.And) else r"\vee"
             parts = [
                 self._bracketed(part) if part.is_Boolean and not part.is_Relational else self.pieces(part)
                 for part in node.args
             ]
-            return [*parts[0], *(piece for part in parts[1:] for piece in _led_by(sign, part))]
+            return [*parts[0], *(piece for part in parts[1:] for piece in [sign, *part])]
         if node.is_Add:
             return self._terms(node)
         if node.is_Integer or node.is_Float:
             return _digit_groups(self.print(node))
+        if isinstance(node, Ball):
+            middle, radius = self.print(node).removeprefix(r"\left[").removesuffix(r"\right]").split(r"\pm")
+            start = _digit_groups(middle.strip()) if middle.strip() else ["0"]
+            return _enclosed("[", [*start, rf"\pm{radius}"], "]")
         if isinstance(node, sp.MatrixBase) and (node.rows > MAX_ROWS or node.cols * WORTH_A_NAME > self.room):
             return _enclosed("[", self.listed([sp.Tuple(*row) for row in node.tolist()]), "]")
         if isinstance(node, sp.Tuple):
@@ -164,7 +184,7 @@ class _Breaker:
     def _terms(self, total: sp.Add) -> list[str]:
         pieces: list[str] = []
         # Ordering by degree costs SymPy time in proportion to terms × variables.
-        ordered = total.as_ordered_terms() if len(total.args) <= 500 else total.args
+        ordered = self.names.printer._as_ordered_terms(total) if len(total.args) <= 500 else total.args
         for term in ordered:
             parts = self._bracketed(term) if term.is_Add else self.pieces(term)
             pieces += parts if not pieces or parts[0].startswith("-") else _led_by("+", parts)

@@ -19,12 +19,16 @@ def of_verdict(prefix: str, verdict: Verdict) -> dict[str, str]:
     values = {"status": str(verdict.status)}
     if verdict.witness is not None:
         for key, side in {"lhs": verdict.witness.lhs, "rhs": verdict.witness.rhs}.items():
-            values |= {key: math(side), f"{key}-decimal": math(approximation(side) or side)}
+            values |= of_number(key, side)
     if verdict.evidence is not None:
         values["cases"] = str(verdict.evidence.cases)
         for row, cells in enumerate(verdict.evidence.rows, 1):
             values |= {f"row-{row}/{column}": latex_text(cell) for column, cell in enumerate(cells, 1)}
     return {f"{prefix}/{key}": value for key, value in values.items()}
+
+
+def of_number(key: str, number: object) -> dict[str, str]:
+    return {key: math(number), f"{key}-decimal": math(approximation(number) or number)}
 
 
 def math(value: object) -> str:

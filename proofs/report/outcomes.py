@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from proofs.catalog.entry import Entry
+from proofs.catalog.entry import Entry, Source
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Status, Verdict
 from proofs.errors import InputError
@@ -22,7 +22,7 @@ MEANINGS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Outcome:
     """If the entry's check raised, ``crashed`` is set and the verdict is undecided, with the error."""
 
@@ -44,6 +44,9 @@ class Outcome:
         if not self.as_expected:
             return f"{self.status} (expected {self.entry.expected})"
         return f"{self.status} (open)" if self.entry.open else self.status
+
+    def __repr__(self) -> str:
+        return f"<{self.entry.id}: {self.label}>"
 
 
 def verify(
@@ -81,6 +84,10 @@ def with_corrections(chosen: Sequence[Entry], among: Sequence[Entry]) -> list[En
             found[entry.corrected_by] = known[entry.corrected_by]
             queue.append(known[entry.corrected_by])
     return queue
+
+
+def is_ours(source: Source) -> bool:
+    return source.authors == OURS.authors
 
 
 def by_topic(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Step, Verdict
-from proofs.masks.notation import latex_text
-from proofs.report.layout import displays, lay_out
-from proofs.report.outcomes import FALSE, Outcome
-from proofs.report.widths import width
+from proofs.masks.notation import latex_math, latex_text
+from proofs.masks.notation.characters import greek_spelled
+from proofs.masks.notation.plain import in_place_of
+from proofs.report.layout import displays, lay_out, side_by_side
+from proofs.report.outcomes import FALSE, Outcome, is_ours
+from proofs.report.widths import small_text_width, width
 
 INLINE_WIDTH = 16.0
-MAX_COLUMNS = 8
+FEW_FORMULAS = 4
+MAX_CELL = 200
+"""In characters. A row of a table cannot break across pages."""
 
-_LETTER_WIDTH = 0.55
+_COLUMN_GAP = 0.9
 
 
 def label(entry_id: str) -> str:
@@ -26,8 +29,8 @@ def paragraph(heading: str, body: str) -> str:
     return rf"\par\smallskip\noindent\textbf{{{heading}}} {body}".rstrip()
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[str]], shares: Sequence[float]) -> str:
-    """A table of LaTeX cells as wide as the text.
+def table(columns: Sequence[str], rows: Iterable[Sequence[str] | str], shares: Sequence[float]) -> str:
+    """A table of LaTeX cells as wide as the text. A row that is one string is a heading.
 
     Each row is a ``tabular`` of its own, so that it breaks across pages and columns with no package.
     """
@@ -36,6 +39,8 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]], shares: Sequenc
     )
 
     def row(cells: Iterable[str]) -> str:
+        if isinstance(cells, str):
+            return rf"\addvspace{{4pt}}\noindent\textit{{{cells}}}\par\nobreak\vskip2pt"
         body = " & ".join(rf"\raggedright\hspace{{0pt}}{cell}" for cell in cells)
         return rf"\noindent\begin{{tabular}}[t]{{@{{}}{layout}}}{body}\tabularnewline\end{{tabular}}\par"
 
@@ -52,15 +57,19 @@ class Passages:
         self.text_width = text_width
 
     def formulas(self, formulas: Iterable[sp.Basic]) -> str:
-        return displays([lay_out(formula, self.text_width) for formula in formulas])
+        layouts = [lay_out(formula, self.text_width) for formula in formulas]
+        return displays(side_by_side(layouts, self.text_width) if len(layouts) > FEW_FORMULAS else layouts)
 
     def step(self, step: Step) -> str:
         text = latex_text(step.text)
         if step.formula is None:
             return text
+        if (decimal := in_place_of(step.formula)) is not None:
+            return rf"{text} $\approx {latex_math(decimal)}$."
         layout = lay_out(step.formula, self.text_width, with_decimal=True)
         if (
             text
+            and not text.endswith(".")
             and len(layout.rows()) == 1
             and width(layout.math()) <= INLINE_WIDTH
             and r"\begin" not in layout.math()
@@ -69,46 +78,49 @@ class Passages:
         return f"{text}\n{displays([layout])}".lstrip()
 
     def steps(self, steps: Iterable[Step]) -> str:
-        return "\n\\par\\noindent\n".join(map(self.step, steps))
+        return "\\noindent\n" + "\n\\par\\noindent\n".join(map(self.step, steps))
 
     def verdict(self, verdict: Verdict, *, shown: Sequence[sp.Basic] = (), heading: str = "") -> str:
         """The claim, unless it is among the formulas already ``shown``, and the grounds."""
         parts = [
             paragraph(
-                f"Verdict: {heading or verdict.status}.", latex_text(f"Scope: {_sentence(verdict.scope)}")
+                f"Verdict: {heading or verdict.status}.",
+                latex_text(f"Scope: {_sentence(greek_spelled(verdict.scope))}"),
             )
         ]
         claim = [] if verdict.claim is None or verdict.claim in shown else [Step("Claim:", verdict.claim)]
         if grounds := [*claim, *verdict.outline()]:
-            parts += [r"\par\noindent", self.steps(grounds)]
+            parts += [r"\par" + self.steps(grounds)]
         if verdict.evidence is not None and verdict.evidence.rows:
             parts.append(self.figures(verdict.evidence.columns, verdict.evidence.rows))
         return "\n".join(parts)
 
     def figures(self, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-        longest = [
-            max(len(word) for cell in cells for word in [*cell.split(), " "])
-            for cells in zip(columns, *rows, strict=True)
-        ]
-        if len(columns) > MAX_COLUMNS or sum(size * _LETTER_WIDTH + 1 for size in longest) > self.text_width:
+        """A table of plain text, or a list of its rows if its words cannot stand side by side."""
+        by_column = list(zip(columns, *rows, strict=True))
+        least = [_column_width(" ".join(cells).split()) for cells in by_column]
+        spare = self.text_width - sum(least)
+        if spare < 0 or any(len(cell) > MAX_CELL for row in rows for cell in row):
             listed = (", ".join(map(" = ".join, zip(columns, row, strict=True))) for row in rows)
-            return "\\par\\noindent\n" + self.steps(map(Step, listed))
-        whole = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-        shares = [
-            max(size, min(full, 30)) * _LETTER_WIDTH + 1 for size, full in zip(longest, whole, strict=True)
-        ]
-        if sum(shares) > self.text_width:
-            shares = [size * _LETTER_WIDTH + 1 for size in longest]
+            return "\\par" + self.steps(Step(_sentence(text)) for text in listed) + "\\par"
+        shares = list(least)
+        # The columns that lack the least to hold their figures on one line are served first.
+        for lack, position in sorted(
+            (max(_column_width(cells[1:]) - least[position], 0), position)
+            for position, cells in enumerate(by_column)
+        ):
+            shares[position] += min(lack, spare)
+            spare -= min(lack, spare)
         return table([*map(latex_text, columns)], ([*map(latex_text, row)] for row in rows), shares)
 
     def entry(self, outcome: Outcome, included: Mapping[str, Entry]) -> str:
         """``included`` holds the entries of the same file, which can be referred to by number."""
         entry, shown = outcome.entry, outcome.entry.displayed()
-        authors = "Derived in dropout-proofs" if entry.source == OURS else entry.source.authors
-        origin = latex_text(", ".join(filter(None, [authors, entry.number])))
+        authors = "Derived in dropout-proofs" if is_ours(entry.source) else entry.source.authors
+        origin = latex_text(", ".join(filter(None, [authors, entry.number])), is_name=True)
         parts = [
             rf"\subsection{{{latex_text(entry.title)}}}\label{{{label(entry.id)}}}",
-            rf"{{\small {origin} (\texttt{{{latex_text(entry.id)}}}).\par}}\nobreak",
+            rf"{{\small {origin} (\texttt{{{latex_text(entry.id, is_name=True)}}}).\par}}\nobreak",
             paragraph("Open question." if entry.open else "Statement.", latex_text(entry.statement)),
             self.formulas(shown),
         ]
@@ -126,11 +138,15 @@ class Passages:
         return "\n".join(filter(None, parts))
 
 
+def _column_width(texts: Iterable[str]) -> float:
+    return max(map(small_text_width, texts), default=0) + _COLUMN_GAP
+
+
 def _sentence(text: str) -> str:
     return text if text.endswith(".") else f"{text}."
 
 
 def _reference(entry_id: str, included: Mapping[str, Entry]) -> str:
     if entry_id not in included:
-        return rf"See the entry \texttt{{{latex_text(entry_id)}}}."
+        return rf"See the entry \texttt{{{latex_text(entry_id, is_name=True)}}}."
     return rf"See Section~\ref{{{label(entry_id)}}}: {latex_text(_sentence(included[entry_id].title))}"

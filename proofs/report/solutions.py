@@ -1,7 +1,8 @@
 """The results of α-dropout as LaTeX: an optimum, and the formulas in their own notation."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import sympy as sp
 
@@ -9,6 +10,7 @@ from proofs.claims.verdict import Step
 from proofs.masks.notation import latex_text
 from proofs.report import macros
 from proofs.report.passages import Passages
+from proofs.report.values import decimal
 
 if TYPE_CHECKING:
     from proofs.alpha.data.result import DataOptimum
@@ -20,13 +22,9 @@ _FORMULAS = ("q", "m", "nu", "dm_dalpha", "dsqrt_nu_dalpha", "stationarity")
 _TIES = {"none": "", "sign": "The opposite sign of α is equally good.", "all": "Every α is equally good."}
 
 
-def decimal(number: Any) -> sp.Expr:
-    """A float or an mpmath number, with just the digits that it prints."""
-    text = str(number)
-    if not text[-1].isdigit():
-        return sp.Float(float(number))  # an infinity or NaN
-    mantissa = text.lower().partition("e")[0].lstrip("-0.").replace(".", "")
-    return sp.Float(text, len(mantissa)) if mantissa else sp.S.Zero
+def is_optimum(value: object, kind: str = "Optimum") -> bool:
+    """Known by its class's name, since the solvers are slow to import."""
+    return type(value).__name__ == kind and type(value).__module__.startswith("proofs.alpha.")
 
 
 def in_named_parts(formula: sp.Basic) -> list[sp.Eq]:
@@ -37,7 +35,7 @@ def in_named_parts(formula: sp.Basic) -> list[sp.Eq]:
     for version in map(module.formulas, module.VERSIONS):
         for name in _FORMULAS:
             if getattr(version, name) == formula:
-                return list(version.equations(name))
+                return list(version.displayed(name))
     return []
 
 
@@ -59,6 +57,20 @@ def of_limit(best: "Optimum", passages: Passages) -> str:
     return passages.steps(steps)
 
 
+def of_sweep(optima: Sequence["Optimum"], passages: Passages) -> str:
+    rows = [
+        (
+            str(sum(best.model.class_sizes)),
+            *(f"{float(number):.4g}" for number in (best.model.keep, best.model.ridge)),
+            *(f"{number:.4g}" for number in (best.alpha, best.error, best.error_at_zero)),
+            "yes" if best.certified else "no",
+        )
+        for best in optima
+    ]
+    table = passages.figures(["n", "Keep", "Ridge", "α", "Error", "Error at α = 0", "Certified"], rows)
+    return f"{table}\n\\noindent {latex_text('The best α and the errors are those of the large-n limit.')}"
+
+
 def of_data(best: "DataOptimum", passages: Passages) -> str:
     rows = [
         (
@@ -66,16 +78,19 @@ def of_data(best: "DataOptimum", passages: Passages) -> str:
             method.alpha if isinstance(method.alpha, str) else f"{method.alpha:.3g}",
             f"{method.ridge:.3g}",
             f"{method.error:.4f} ± {method.stderr:.4f}",
+            f"{method.gain:+.4f} ± {method.gain_stderr:.4f}" if method.gain_stderr else "",
         )
         for method in best.methods
     ]
     note = f"{best.advice} The errors are leave-one-out estimates ± one standard error, and not certified."
-    return f"{passages.figures(['Method', 'α', 'Ridge', 'Error'], rows)}\n\\noindent {latex_text(note)}"
+    table = passages.figures(["Method", "α", "Ridge", "Error", "Gain over α = 0"], rows)
+    return f"{table}\n\\noindent {latex_text(note)}"
 
 
-def values(prefix: str, best: "Optimum | DataOptimum") -> dict[str, str]:
+def values(prefix: str, best: "Optimum | DataOptimum", *, advised: bool = True) -> dict[str, str]:
+    """``advised`` adds the recommended α, which can take a simulation."""
     found: dict[str, str] = {}
-    for name in ("alpha", "error", "error_at_zero", "recommended"):
+    for name in ["alpha", "error", "error_at_zero"] + ["recommended"] * advised:
         key, number = f"{prefix}/{name.replace('_', '-')}", decimal(getattr(best, name))
         found |= {key: macros.math(number), f"{key}-short": macros.math(number.evalf(SHORT_DIGITS))}
     return found

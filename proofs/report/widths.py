@@ -1,4 +1,4 @@
-"""The size of a line of math-mode LaTeX, in em: estimated for Computer Modern, on the wide side."""
+"""The size of a line of LaTeX, in em: estimated for Computer Modern, on the wide side."""
 
 import re
 from collections import deque
@@ -23,8 +23,8 @@ _GLYPHS = {
     **_each(r"( ) [ ] | . , ; ! \lfloor \rfloor \lceil \rceil \langle \rangle \prime \: \;", 0.4),
     **_each(r"i j l t \iota \ell", 0.46),
     **_each(r"0 1 2 3 4 5 6 7 8 9 / c e r s \rho \nu \varepsilon \epsilon \delta \Vert \|", 0.52),
-    **_each(r"+ - < > = w \leq \geq \neq \approx \times \wedge \vee \Phi \Delta", 0.82),
-    **_each(r"m \quad", 1.0),
+    **_each(r"+ - < > = w \leq \geq \neq \approx \times \wedge \vee \pm \Phi \Delta", 0.82),
+    **_each(r"m \quad \mapsto", 1.0),
     **_each(r"M W", 1.1),
     **_each(r"\sum \prod \int \log \exp \sin \cos \tan", 1.65),
     **_each(r"\max \min \tanh \sinh \cosh \qquad", 2.25),
@@ -33,7 +33,9 @@ _GLYPHS = {
     **_each(r"\, \operatorname", 0.17),
 }
 _SPACE_AROUND = (
-    _each(r"+ - \times \cdot \wedge \vee", 0.45) | _each(r"< > = \leq \geq \neq \approx", 0.56) | {",": 0.1}
+    _each(r"+ - \times \cdot \wedge \vee \pm", 0.45)
+    | _each(r"< > = \leq \geq \neq \approx \mapsto", 0.56)
+    | {",": 0.1}
 )
 
 
@@ -44,6 +46,14 @@ def width(tex: str) -> float:
     True
     """
     return _row(deque(_TOKEN.findall(tex)), _Style.DISPLAY)
+
+
+def small_text_width(text: str) -> float:
+    r"""The width of plain text in ``\small``, bold or not."""
+    return sum(
+        0.85 if letter.isupper() or letter in "mw±=+" else 0.3 if letter in " .,il" else 0.5
+        for letter in text
+    )
 
 
 def height(tex: str) -> float:

@@ -28,4 +28,6 @@ ENTRIES = [entry("wrong", rho**2, "refuted", corrected_by="notes/right"), entry(
 
 
 def run(*arguments, cwd=None):
-    return subprocess.run([COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, encoding="utf-8", timeout=600)
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, encoding="utf-8", timeout=600
+    )

@@ -34,7 +34,9 @@ def test_an_unexpected_status_exits_with_1(own, command):
     assert result.stderr.startswith("notes/wrong: refuted (expected proved).")
 
 
-@pytest.mark.parametrize(("check", "cause"), [("1 / 0", "ZeroDivisionError"), ("True", "must return a Verdict")])
+@pytest.mark.parametrize(
+    ("check", "cause"), [("1 / 0", "ZeroDivisionError"), ("True", "must return a Verdict")]
+)
 def test_a_broken_check_fails_alone(own, check, cause):
     extra = f"proofs.Entry(id='x', title='', source=draft, statement='', expected='undecided', check=lambda _: {check})"
     result = own("verify", source=f"{OWN_ENTRIES}\nENTRIES.insert(0, {extra})")
@@ -64,7 +66,11 @@ def test_a_bad_file_of_entries_is_explained(own, source, cause):
 
 
 def test_a_file_saved_on_windows_gives_the_same_table(own):
-    assert own("verify", source="\ufeff" + OWN_ENTRIES.replace("\n", "\r\n")).stdout == own("verify").stdout != ""
+    assert (
+        own("verify", source="\ufeff" + OWN_ENTRIES.replace("\n", "\r\n")).stdout
+        == own("verify").stdout
+        != ""
+    )
 
 
 def test_the_entries_file_is_never_overwritten(own, tmp_path):
@@ -82,7 +88,11 @@ def test_show_gives_the_witness_and_the_correction():
 
 def test_json_keeps_exact_values():
     record = json.loads(run("show", "gao-zhou/theorem-3", "--json").stdout)
-    assert (record["status"], record["witness"]["lhs"], record["witness"]["rhs"]) == ("refuted", "56/81", "2/3")
+    assert (record["status"], record["witness"]["lhs"], record["witness"]["rhs"]) == (
+        "refuted",
+        "56/81",
+        "2/3",
+    )
 
 
 def test_workers_give_the_same_output(own):
@@ -102,7 +112,9 @@ def reports(tmp_path_factory):
     """The whole report, from two processes that order their sets differently."""
     folder = tmp_path_factory.mktemp("reports")
     runs = [
-        subprocess.Popen([COMMAND, "latex", "-o", seed], cwd=folder, env=os.environ | {"PYTHONHASHSEED": seed})
+        subprocess.Popen(
+            [COMMAND, "latex", "-o", seed], cwd=folder, env=os.environ | {"PYTHONHASHSEED": seed}
+        )
         for seed in "12"
     ]
     assert [process.wait() for process in runs] == [0, 0]

@@ -49,7 +49,7 @@ TYPED = ["".join(random.Random(seed).choices(ALPHABET, k=1 + seed % 9)) for seed
 )
 def test_names(name, tex):
     assert latex_math(sp.Symbol(name)) == tex
-    assert latex_math(proofs.mask(name, keep="1/2")[3]) == f"{{{tex}}}_{{3}}"
+    assert latex_math(proofs.mask(name, keep="1/2")[3]) in (f"{{{tex}}}_{{3}}", rf"\left({tex}\right)_{{3}}")
 
 
 def test_different_expressions_look_different():
@@ -64,6 +64,8 @@ def test_different_expressions_look_different():
         m.diff(alpha, 2),
         proofs.E(x) ** 2,
         proofs.E(x**2),
+        sp.Limit(1 / x, x, 0, "+"),
+        sp.Limit(1 / x, x, 0, "-"),
         sp.Symbol("ab"),
         sp.Symbol("a") * sp.Symbol("b"),
         first * second,
@@ -72,6 +74,10 @@ def test_different_expressions_look_different():
         sp.Add(sp.Symbol("x1"), -sp.Symbol("x1"), evaluate=False),
     ]
     assert len({re.sub(r"\s", "", latex_math(formula)) for formula in formulas}) == len(formulas)
+
+
+def test_a_numbered_name_stays_apart_from_its_index():
+    assert latex_math(sp.IndexedBase("w1")[2]) == r"\left(w_{1}\right)_{2}"
 
 
 def test_words_in_a_product_stay_apart():
@@ -83,8 +89,11 @@ def test_words_in_a_product_stay_apart():
     [
         ("R&D_1 is 5% #2", r"R\&D\_1 is 5\% \#2"),
         ("α-dropout", r"$\alpha$-dropout"),
-        ("ρ^(k+1)·B₀²", r"$\rho^{\text{k+1}}\cdot B_{0}^{2}$"),
+        ("ρ^(k+1)·B₀²", r"$\rho^{{k}\text{+1}}\cdot B_{0}^{2}$"),
         ("every d, a mask", "every $d$, a mask"),
+        ("A bound B on p/n, if a = q(z)", "A bound $B$ on $p$/$n$, if $a$ = $q$($z$)"),
+        ("e-mail and/or T2(a), z3, Figure 2b", "e-mail and/or T2(a), z3, Figure 2b"),
+        ("-0.5 or 2e-07", r"$-$0.5 or 2$\times$10${}^{-7}$"),
         ("10⁻³⁰", r"10${}^{-30}$"),
         ("Hölder ≠ Q̄", r"H\"{o}lder $\neq$ $\bar{Q}$"),
         ("中", r"{[}U+4E2D]\allowbreak{}"),
@@ -92,6 +101,21 @@ def test_words_in_a_product_stay_apart():
 )
 def test_prose(text, tex):
     assert latex_text(text) == tex
+
+
+def test_initials_are_not_variables():
+    assert latex_text("M. E. Seddik, a/b", is_name=True) == "M. E. Seddik, a/b"
+
+
+def test_a_number_with_a_very_long_form_is_shown_by_its_digits():
+    long = sum(sp.sqrt(prime) for prime in sp.primerange(100))
+    verdict = proofs.Verdict("refuted", "", witness=proofs.Witness({}, long, sp.sqrt(2)))
+    for text in (
+        repr(verdict),
+        verdict._repr_latex_(),
+        proofs.latex(verdict, form="fragment").split("Verdict")[1],
+    ):
+        assert str(long.evalf(30))[:18] in text and text.count("sqrt") == 1
 
 
 @needs_tex

@@ -23,7 +23,7 @@ def compiled(source, folder, *, passes=1):
     log = (folder / "main.log").read_text(encoding="latin-1")
     assert status == 0, log[-2000:]
     faults = re.findall(r"^(?:Overfull|Missing character).*\n.*", log, re.MULTILINE)
-    assert not faults, faults
+    assert faults[:3] == []
     assert not re.search(r"\.\d+pk>", log.replace("\n", ""))
     return log
 

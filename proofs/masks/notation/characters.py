@@ -1,5 +1,6 @@
 """Unicode characters in TeX's math mode, by commands that both MathJax and ``amssymb`` know."""
 
+import re
 import unicodedata
 
 
@@ -8,7 +9,7 @@ def _commands(table: str) -> dict[str, str]:
 
 
 GREEK = _commands(
-    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu "
+    "αalpha βbeta γgamma δdelta εepsilon ϵepsilon 𝜀varepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu "
     "νnu ξxi πpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta "
     "ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ℓell µmu"
 )
@@ -27,6 +28,17 @@ PRIMES = {"′": 1, "″": 2, "‴": 3}
 
 _FACES = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BLACK-LETTER": "mathfrak", "FRAKTUR": "mathfrak"}
 _LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
+
+
+def greek_spelled(text: str) -> str:
+    """Symbols' names as letters, in text that was made from SymPy's own printing.
+
+    >>> greek_spelled("all x; rho in [0, 1]; assuming 2*mu**2 ≤ 1")
+    'all x; ρ in [0, 1]; assuming 2·μ^2 ≤ 1'
+    """
+    letters = {command[1:]: letter for letter, command in reversed(GREEK.items())}
+    spelled = re.sub(r"[A-Za-z]+", lambda word: letters.get(word[0], word[0]), text)
+    return re.sub(r"(?<=\S)\*(?=[\w(])", "·", spelled.replace("**", "^"))
 
 
 def math_character(character: str) -> str | None:

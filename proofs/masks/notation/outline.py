@@ -6,7 +6,8 @@ from typing import Any, Protocol
 
 import sympy as sp
 
-from proofs.masks.notation.plain import approximation, plain_math
+from proofs.masks.notation.characters import greek_spelled
+from proofs.masks.notation.plain import approximation, in_place_of, plain_math
 from proofs.masks.notation.printer import latex_math
 from proofs.masks.notation.prose import text_in_math
 
@@ -29,9 +30,12 @@ def plain_line(line: Line) -> str:
     """The text and its formula, which starts a line of its own unless both fit on one."""
     if line.formula is None:
         return wrapped(line.text, "  ", "    ")
-    formula = plain_math(line.formula)
-    if (decimal := approximation(line.formula)) is not None:
-        formula += f" ≈ {plain_math(decimal)}"
+    if (decimal := in_place_of(line.formula)) is not None:
+        formula = f"≈ {plain_math(decimal)}"
+    elif (decimal := approximation(line.formula)) is not None:
+        formula = f"{plain_math(line.formula)} ≈ {plain_math(decimal)}"
+    else:
+        formula = plain_math(line.formula)
     together = f"  {line.text} {formula}"
     if line.text and len(together) <= COLUMNS:
         return together
@@ -46,6 +50,8 @@ def display_math(formula: Any) -> str:
     r"""A step's formula as LaTeX: a tuple is a list with no brackets, and a number comes with its decimal."""
     if isinstance(formula, sp.Tuple):
         return r",\quad ".join(map(latex_math, formula))
+    if (decimal := in_place_of(formula)) is not None:
+        return rf"\approx {latex_math(decimal)}"
     decimal = approximation(formula)
     return latex_math(formula) + ("" if decimal is None else rf" \approx {latex_math(decimal)}")
 
@@ -54,7 +60,7 @@ def jupyter_outline(heading: str, scope: str, lines: Iterable[Line]) -> str:
     def rows(text: str) -> list[str]:
         return [text_in_math(row, any_font=True) for row in textwrap.wrap(text, 100, break_on_hyphens=False)]
 
-    table = rows(scope) or [""]
+    table = rows(greek_spelled(scope)) or [""]
     table[0] = rf"\textbf{{{heading}: }}{table[0]}"
     for line in lines:
         table += rows(line.text)

@@ -10,10 +10,12 @@ from sympy.printing.str import StrPrinter
 from proofs.errors import ProofsError
 from proofs.evaluate.precision import flint_precision
 from proofs.evaluate.reals import real_value
-from proofs.masks.notation.printer import digits
+from proofs.masks.notation.printer import digits, distinct_nodes
 
 LONGEST_INTEGER = 40
 APPROXIMATE_DIGITS = 6
+LONGEST_NUMBER = 30
+"""In distinct subexpressions."""
 
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 
@@ -58,8 +60,14 @@ def plain_math(expression: Any) -> str:
     return ", ".join(map(_Printer(shorten=True).doprint, parts))
 
 
-def approximation(value: Any) -> sp.Float | None:
-    """Six correct digits of a number, or ``None`` if it is a short integer or cannot be evaluated."""
+def in_place_of(value: Any) -> sp.Float | None:
+    """Twenty digits of a number whose exact form is too long to be worth reading, or else ``None``."""
+    is_long = isinstance(value, sp.Expr) and len(distinct_nodes(value)) > LONGEST_NUMBER
+    return approximation(value, 20) if is_long else None
+
+
+def approximation(value: Any, digits: int = APPROXIMATE_DIGITS) -> sp.Float | None:
+    """The first digits of a number, or ``None`` if it is a short integer or cannot be evaluated."""
     if not isinstance(value, sp.Expr) or not value.is_number or value.is_Float:
         return None
     if value.is_Integer and abs(value) < 10**12:
@@ -67,8 +75,8 @@ def approximation(value: Any) -> sp.Float | None:
     try:
         with flint_precision(1024):
             ball = arb(real_value(value))
-            if ball == 0 or ball.rel_accuracy_bits() < 64 or abs(abs(ball).log()) > 1e5:
+            if ball == 0 or ball.rel_accuracy_bits() < 64 + 4 * digits or abs(abs(ball).log()) > 1e5:
                 return None
-            return sp.Float(ball.str(APPROXIMATE_DIGITS, radius=False), APPROXIMATE_DIGITS)
+            return sp.Float(ball.str(digits, radius=False), digits)
     except ProofsError:
         return None

@@ -7,10 +7,14 @@ from typing import Any
 import gmpy2
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import BooleanFunction
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
 
 from proofs.masks.notation.names import latex_name
 from proofs.masks.notation.prose import text_in_math
+
+AND = r"\quad\text{and}\quad"
 
 
 def digits(number: Any) -> str:
@@ -55,10 +59,33 @@ class Printer(LatexPrinter):
         rank = self._rank.get(_identity(symbol))
         return rf"{{{tex}}}^{{\langle {rank}\rangle}}" if rank else tex
 
+    def _print_Indexed(self, entry: sp.Indexed) -> str:
+        base, indices = self._print(entry.base), ",".join(map(self._print, entry.indices))
+        # Without the brackets, entry 2 of w₁ would read as entry 12 of w.
+        return rf"\left({base}\right)_{{{indices}}}" if "_" in base else f"{{{base}}}_{{{indices}}}"
+
+    def _print_Limit(self, limit: sp.Limit) -> str:
+        body, variable, point, side = limit.args
+        target = self.parenthesize(point, PRECEDENCE["Pow"])
+        target = self._print(point) if str(side) == "+-" or point.is_infinite else f"{{{target}}}^{{{side}}}"
+        return rf"\lim_{{{self._print(variable)} \to {target}}} \left[{self._print(body)}\right]"
+
     def _print_Rational(self, number: sp.Rational) -> str:
         if number.q == 1:
             return digits(number.p)
         return rf"{'- ' * (number.p < 0)}\frac{{{digits(abs(number.p))}}}{{{digits(number.q)}}}"
+
+    def _as_ordered_terms(self, total: sp.Expr, order: str | None = None) -> list[sp.Expr]:
+        terms = list(super()._as_ordered_terms(total, order))
+        signs = [term.could_extract_minus_sign() for term in terms]
+        return terms[::-1] if signs == [True, False] else terms  # b − a, not −a + b
+
+    def _print_And(self, conjunction: sp.And) -> str:
+        parts = [self._print(part) for part in conjunction.args]
+        return f" {AND} ".join(
+            rf"\left({tex}\right)" if isinstance(part, BooleanFunction) else tex
+            for part, tex in zip(conjunction.args, parts, strict=True)
+        )
 
     def _print_Mul(self, product: sp.Expr) -> str:
         # Upright words that stand side by side would read as one word.
