@@ -56,6 +56,9 @@ class Entry:
     def __reduce__(self) -> tuple[Any, ...]:
         return restored, (type(self), Verbatim(vars(self)))
 
+    def __repr__(self) -> str:
+        return f"<Entry {self.id}: {self.title}>"
+
     def displayed(self) -> list[sp.Basic]:
         """The mathematics to show under the statement."""
         claims = [] if self.claim is None else [self.claim]

@@ -15,8 +15,8 @@ EXACT = {
 }
 
 _SAME_SIGN = "(= (> {v} 0) (> {t} 0)) (= (< {v} 0) (< {t} 0))"
-_SHRINKS = "(or (= {t} 0) (< (* {v} {v}) (* {t} {t})))"
-_GROWS = "(or (= {t} 0) (> (* {v} {v}) (* {t} {t})))"
+_SHRINKS = "(= (> {t} 0) (< {v} {t})) (= (< {t} 0) (> {v} {t}))"
+_GROWS = "(= (> {t} 0) (> {v} {t})) (= (< {t} 0) (< {v} {t}))"
 _BOUNDED = "(< (- 1) {v} 1)"
 
 BOUNDS = {
@@ -42,7 +42,7 @@ BOUNDS = {
 DOMAINS = {sp.log: "(> {t} 0)", sp.acosh: "(>= {t} 1)", sp.atanh: "(< (- 1) {t} 1)"}
 
 _INCREASING = "(= (< {s} {t}) (< {u} {v})) (= (< {t} {s}) (< {v} {u}))"
-_CONTRACTING = "(<= (* (- {u} {v}) (- {u} {v})) (* (- {s} {t}) (- {s} {t})))"
+_CONTRACTING = "(= (< {s} {t}) (< (- {v} {u}) (- {t} {s}))) (= (< {t} {s}) (< (- {u} {v}) (- {s} {t})))"
 
 PAIRS = {
     **dict.fromkeys((sp.exp, sp.log, sp.sinh, sp.acosh, sp.atanh, sp.erf), _INCREASING),

@@ -14,7 +14,7 @@ from proofs.claims.inequality import Prover, assumptions_are_contradictory
 from proofs.claims.instance import CLOSE_BITS, Outcome, Point
 from proofs.claims.problem import Problem, conditions_of, pose, relations_of
 from proofs.claims.search import DEEP_FACTOR, Search, Sizes
-from proofs.claims.verdict import Evidence, Status, Step, Verdict
+from proofs.claims.verdict import NO_TOLERANCE, Evidence, Status, Step, Verdict
 from proofs.errors import InputError, LimitError, PrecisionError, UndefinedError, UnsupportedError
 from proofs.masks.budget import work_limit
 from proofs.masks.normal.sums import SHORT
@@ -104,16 +104,16 @@ class _Inquiry:
                 steps = self._bounded(prove_identity, problem, self._case, unroll)
             readable = len(self._obstacles) == obstacles
             if not steps and readable and (unroll == SHORT or has_long_range or self._case.fixed):
-                steps = self._solve(self._case, unroll, None if problem.structural else ())
+                steps = self._solve(self._case, unroll)
             if steps or self._search.witness:
                 return steps
         return None
 
-    def _solve(self, case: Case, unroll: int, sizes: Sizes | None) -> list[Step] | None:
+    def _solve(self, case: Case, unroll: int, sizes: Sizes = ()) -> list[Step] | None:
         attempt = self._bounded(lambda: Prover(self._problem, case, unroll, self._effort).attempt())
-        if attempt is not None and attempt.suspect is not None and sizes is not None:
-            self._search.offer(sizes, attempt.suspect)
-            if attempt.exact:
+        if attempt is not None and attempt.suspect is not None:
+            self._search.offer(sizes or self._search.sizes_in(attempt.suspect), attempt.suspect)
+            if attempt.exact and (sizes or not self._problem.structural):
                 self._doubt = (
                     "z3 finds a point where the claim fails, but the enumerator could not confirm it."
                 )
@@ -172,9 +172,7 @@ class _Inquiry:
             missing = "No point was found that meets the assumptions and at which both sides are defined."
             reasons = dict.fromkeys([search.obstacle or missing, *self._obstacles[:1]])
             return _undecided(" ".join(reasons), problem.claim)
-        tolerance = (
-            f"2^-{CLOSE_BITS} in {close:,} of them, where balls overlap" if close else Evidence.tolerance
-        )
+        tolerance = f"2^-{CLOSE_BITS} in {close:,} of them, where balls overlap" if close else NO_TOLERANCE
         steps = (Step(f"Proved by z3 for all values at {self._shapes(solved)}."),) if solved else ()
         return Verdict(
             Status.SUPPORTED,

@@ -21,12 +21,14 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     worst = _worst(parts)
     if len(parts) == 1 or worst.status not in (Status.PROVED, Status.SUPPORTED):
         return worst
+    # Parts may differ in scope: the whole holds where all do, and each part then names its own.
+    scope = "; ".join(dict.fromkeys(clause for part in parts for clause in part.scope.split("; ")))
     steps: list[Step] = []
     for part in parts:
         if part.claim is not None:
-            steps.append(Step(f"{part.status.capitalize()}:", part.claim))
+            own = "" if part.scope == scope else f" ({part.scope})"
+            steps.append(Step(f"{part.status.capitalize()}{own}:", part.claim))
         steps += part.steps
-    scope = "; ".join(dict.fromkeys(part.scope for part in parts))
     evidence = worst.evidence and replace(
         worst.evidence, cases=sum(part.evidence.cases for part in parts if part.evidence)
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 from flint import arb, fmpq
+from sympy.core.function import AppliedUndef
 
 from proofs.claims.problem import Problem
 from proofs.claims.verdict import Witness
@@ -22,8 +23,24 @@ Point = Mapping[sp.Basic, fmpq]
 SEARCH_PRECISIONS = (128, 1024)
 CLOSE_BITS = 200
 
-_TAME = sp.Abs, relu, sp.Max, sp.Min, sp.tanh, sp.erf, sp.atan, sp.sin, sp.cos, sp.sign
-"""Defined everywhere and of at most linear growth, so that even their Gaussian moments exist."""
+_TAME = (
+    sp.Abs,
+    relu,
+    sp.Max,
+    sp.Min,
+    sp.tanh,
+    sp.erf,
+    sp.atan,
+    sp.sin,
+    sp.cos,
+    sp.sign,
+    sp.Heaviside,
+    AppliedUndef,
+)
+"""Defined everywhere and of at most linear growth, so that even their Gaussian moments exist.
+
+An undefined function may be a constant.
+"""
 
 
 class Outcome(Enum):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from proofs.errors import InputError, UnsupportedError
@@ -48,12 +49,15 @@ class Problem:
         rates.pop("", None)
         symbols = [s for s in self.found.free if s not in self.structural and s not in indices]
         arrays = [entry.base for entry in self.found.of_type(sp.Indexed)]
-        values = [name for name in dict.fromkeys(map(_described, symbols + arrays)) if name not in rates]
+        values = list(dict.fromkeys(_described(s) for s in symbols + arrays if str(s) not in rates))
+        marked = {str(s): _described(s) for s in symbols + arrays}
+        functions = dict.fromkeys(node.name for node in self.found.of_type(AppliedUndef))
         parts = [
             _listed("every dimension", [s for s in self.structural if s in self.found.sizes]),
             _listed("every index", [s for s in self.structural if s not in self.found.sizes]),
             values and f"all {', '.join(values if len(values) <= 12 else [*values[:12], '…'])}",
-            rates and f"{', '.join(rates)} in [0, 1]",
+            functions and f"every function {', '.join(functions)}",
+            rates and f"{', '.join(marked.get(rate, rate) for rate in rates)} in [0, 1]",
             self.stated and f"assuming {' and '.join(map(plain_math, self.stated))}",
         ]
         return "; ".join(str(part) for part in parts if part) or "the numbers given"

@@ -70,8 +70,17 @@ class Search:
     def offer(self, sizes: Sizes, values: Point) -> None:
         """Tests a point that a solver suggests. Variables that it leaves out take their simplest value."""
         self._steps = SEARCH_STEPS
-        if (instance := self._instance(sizes)) is not None and (base := self._simplest(instance)) is not None:
+        if self._fits(sizes) and (instance := self._instance(sizes)) is not None:
+            base = self._simplest(instance)
             self._test(instance, {variable: values.get(variable, value) for variable, value in base.items()})
+
+    def sizes_in(self, values: Point) -> Sizes:
+        """The sizes at a solver's point. Those that it leaves out are the smallest that fit."""
+        smallest = self.small_sizes[0] if self.small_sizes else (1,) * len(self.problem.structural)
+        return tuple(
+            int(values[symbol].floor()) if symbol in values else size
+            for symbol, size in zip(self.problem.structural, smallest, strict=True)
+        )
 
     def find_point(self) -> None:
         """Looks for any admissible point, even where the enumerator cannot average."""
@@ -87,7 +96,7 @@ class Search:
     @cached_property
     def small_sizes(self) -> list[Sizes]:
         pools = [pool[: len(SMALL_SIZES)] for pool in self._size_pools]
-        shapes = filter(self._admits_sizes, islice(by_rank(pools), _MAX_SHAPES_TRIED))
+        shapes = filter(self._fits, islice(by_rank(pools), _MAX_SHAPES_TRIED))
         return list(islice(shapes, _SMALL_SHAPES * self.depth))
 
     @cached_property
@@ -105,12 +114,12 @@ class Search:
         for size in candidates.size_landmarks(self.problem):
             one_large = [(*first[:at], size, *first[at + 1 :]) for at in range(len(first))]
             for sizes in dict.fromkeys([*one_large, (size,) * len(first)]):
-                fits = all(n in pool for n, pool in zip(sizes, self._size_pools, strict=True))
-                if fits and sizes not in self.small_sizes and self._admits_sizes(sizes):
+                if sizes not in self.small_sizes and self._fits(sizes):
                     yield sizes
 
-    def _admits_sizes(self, sizes: Sizes) -> bool:
-        return self._holds_at(dict(zip(self.problem.structural, sizes, strict=True)))
+    def _fits(self, sizes: Sizes) -> bool:
+        integers = dict(zip(self.problem.structural, sizes, strict=True))
+        return all(fits_marks(symbol, fmpq(n)) for symbol, n in integers.items()) and self._holds_at(integers)
 
     @cached_property
     def _size_conditions(self) -> list[tuple[sp.Basic, set[sp.Basic]]]:
@@ -227,7 +236,7 @@ class Search:
             for variable in instance.parameters
         ]
 
-    def _simplest(self, instance: Instance) -> Point | None:
+    def _simplest(self, instance: Instance) -> Point:
         pools = self._pools_of(instance, SIMPLE)
         return {v: pool[0] if pool else fmpq(0) for v, pool in zip(instance.parameters, pools, strict=True)}
 
@@ -258,15 +267,15 @@ class Search:
             yield dict(zip(instance.parameters, row, strict=True))
 
     def _sparse_points(self, instance: Instance) -> Iterator[Point]:
-        """Arrays that are 0 but for their first or last few entries, whose other masks need no visit."""
+        """Points where few masks need a visit: arrays that are 0 but for a few entries, or rates of 1."""
         zeroable = [
             variable
             for variable in instance.parameters
             if isinstance(variable, sp.Indexed) and fmpq(0) in self._admitted(instance, variable, SIMPLE)
         ]
         dense = next(self._points(instance, 0), None)
-        if dense is None or not zeroable:
-            return
-        top = max(max(variable.indices) for variable in zeroable)
-        for keep in (lambda i: i <= 1, lambda i: i <= 2, lambda i: i >= top - 1, lambda i: i <= 3):
-            yield {**dense, **{v: fmpq(0) for v in zeroable if not all(map(keep, v.indices))}}
+        if dense is not None and zeroable:
+            top = max(max(variable.indices) for variable in zeroable)
+            for keep in (lambda i: i <= 1, lambda i: i <= 2, lambda i: i >= top - 1, lambda i: i <= 3):
+                yield {**dense, **{v: fmpq(0) for v in zeroable if not all(map(keep, v.indices))}}
+        yield self._simplest(instance)

@@ -11,6 +11,7 @@ from proofs.errors import InconclusiveError
 from proofs.masks.notation import jupyter_outline, plain_outline
 from proofs.masks.unevaluated import Verbatim
 
+NO_TOLERANCE = "none: exact or ball arithmetic"
 _LISTED_ZEROS = 8
 
 
@@ -49,14 +50,19 @@ class Evidence:
     """The cases behind a verdict that is no proof. ``rows`` holds figures as text, under ``columns``."""
 
     cases: int
-    tolerance: str = "none: exact or ball arithmetic"
+    tolerance: str = NO_TOLERANCE
     seed: int | None = None
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
 
     def __str__(self) -> str:
         seed = "" if self.seed is None else f", seed {self.seed}"
-        return f"{self.cases:,} case{'s' * (self.cases != 1)}{seed}; tolerance {self.tolerance}"
+        how = (
+            ", in exact or ball arithmetic"
+            if self.tolerance == NO_TOLERANCE
+            else f"; tolerance {self.tolerance}"
+        )
+        return f"{self.cases:,} case{'s' * (self.cases != 1)}{seed}{how}"
 
 
 @dataclass(frozen=True, repr=False)

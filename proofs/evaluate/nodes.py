@@ -47,6 +47,7 @@ FUNCTION_NAMES: Mapping[type, str] = {
     sp.Max: "max",
     sp.Min: "min",
     sp.KroneckerDelta: "delta",
+    sp.Heaviside: "heaviside",
 }
 
 

@@ -167,6 +167,7 @@ REALS = Arithmetic(
         "min": lambda *values: -reduce(_larger, [-value for value in values]),
         "sign": lambda value: fmpq(sign(value)),
         "delta": lambda first, second: fmpq(int(sign(first - second) == 0)),
+        "heaviside": lambda value, at_zero: {-1: fmpq(0), 0: at_zero, 1: fmpq(1)}[sign(value)],
         "floor": _floor,
         "ceiling": lambda value: -_floor(-value),
         "factorial": lambda n: fmpq(math.factorial(_count(n))),

@@ -21,6 +21,10 @@ class Moment(sp.Expr):
         inner = set().union(*(argument.free_symbols for argument in self.args))
         return {symbol for symbol in inner if not isinstance(symbol, RandomEntry)}
 
+    def has(self, *patterns: Any) -> bool:
+        # sp.Sum asks this before it moves a Piecewise outward, which would take a random condition with it.
+        return patterns != (sp.Piecewise,) and bool(super().has(*patterns))
+
     def doit(self, **hints: Any) -> sp.Expr:
         """The value in closed form. A part with none, such as E relu of a sum of d masks, stays an ``E``."""
         from proofs.masks.normal.closed_form import closed_form  # which reads and writes these classes

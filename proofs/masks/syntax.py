@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from proofs.errors import InputError, LimitError, UnsupportedError
@@ -80,6 +81,8 @@ def survey(expressions: Iterable[sp.Basic]) -> Survey:
                 _require_one_rate(node, bound)
                 visit(node.rate, bound, "")
         elif not isinstance(node, sp.IndexedBase):
+            if isinstance(node, sp.Piecewise):
+                _require_conditions_in_scope(node, bound)
             for argument in node.args:
                 visit(argument, bound, role)
 
@@ -115,6 +118,17 @@ def _require_one_rate(entry: Bernoulli, bound: frozenset[sp.Basic]) -> None:
         )
 
 
+def _require_conditions_in_scope(node: sp.Piecewise, bound: frozenset[sp.Basic]) -> None:
+    inner = {
+        index for piece in node.args for binder in piece.expr.atoms(*BINDERS) for index in binder.variables
+    }
+    if escaped := (inner - bound).intersection(s for piece in node.args for s in piece.cond.free_symbols):
+        raise InputError(
+            f"A condition on {min(escaped, key=str)} stands outside the sum or product over it, where SymPy moves "
+            "a Piecewise when sums are nested; write it with sp.Heaviside or sp.KroneckerDelta instead."
+        )
+
+
 def _require_distinct_names(found: Survey) -> None:
     meanings: dict[tuple[str, str], object] = {}
     for node in found.nodes:
@@ -122,6 +136,8 @@ def _require_distinct_names(found: Survey) -> None:
             key, meaning = ("random variables", node.name), (type(node), node.args[2:])
         elif isinstance(node, sp.Indexed):
             key, meaning = ("arrays", str(node.base.label)), (node.base.label, node.base.assumptions0)
+        elif isinstance(node, AppliedUndef):
+            key, meaning = ("functions", node.name), (type(node), None)
         elif is_scalar_variable(node) and not node.is_Dummy:
             key, meaning = ("symbols", str(node)), (type(node), node)
         else:

@@ -62,10 +62,16 @@ def positive(value: Poly, facts: Facts) -> Poly:
     ).poly
 
 
+def heaviside(value: Poly, at_zero: Poly, facts: Facts) -> Poly:
+    return comparison(value, ">=", facts) * at_zero + positive(value, facts) * (1 - at_zero)
+
+
 def comparison(value: Poly, relation: str, facts: Facts) -> Poly:
     """[value ``relation`` 0], for a relation spelled as in Python."""
     if relation in ("==", "!=") and (form := value.as_index()) is not None:
         return equal(form, facts) if relation == "==" else 1 - equal(form, facts)
+    if relation in (">=", "<=") and (form := value.as_index()) is not None:
+        return step(form if relation == ">=" else form * -1, facts)
     above, below = positive(value, facts), positive(value * -1, facts)
     return {
         ">": above, "<": below, "!=": above + below, "<=": 1 - above, ">=": 1 - below, "==": 1 - above - below,

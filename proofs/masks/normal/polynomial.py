@@ -1,7 +1,7 @@
 """Polynomials over the rationals whose indeterminates, the atoms, may be whole sums or functions.
 
 Every operation on them keeps one invariant: wherever the expression that was read is defined, its normal
-form is defined too and has the same value.
+form is defined too and has the same value. A symbolic power of 0 that came out of an empty sum counts as 0.
 """
 
 from collections.abc import Callable, Iterable, Iterator

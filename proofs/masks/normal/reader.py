@@ -14,7 +14,7 @@ from proofs.masks.budget import spend
 from proofs.masks.moments import E, Moment
 from proofs.masks.normal.expectation import expectation
 from proofs.masks.normal.functions import applied
-from proofs.masks.normal.indicators import coincide, comparison, inside
+from proofs.masks.normal.indicators import coincide, comparison, heaviside, inside
 from proofs.masks.normal.indices import Affine, Facts, Range
 from proofs.masks.normal.laws import family, random_entries, random_entry, two_point_law
 from proofs.masks.normal.polynomial import Atom, Kind, Poly, fresh_index, is_partial
@@ -148,6 +148,8 @@ class Reader:
         elif isinstance(node, sp.Rel | sp.KroneckerDelta):
             relation = getattr(node, "rel_op", "==")
             build = lambda parts: comparison(parts[0] - parts[1], relation, place.facts)  # noqa: E731
+        elif isinstance(node, sp.Heaviside):
+            build = lambda parts: heaviside(parts[0], parts[1], place.facts)  # noqa: E731
         result = _interpolated(build, parts, place.facts) if place.averaged else build(parts)
         if place.always_read and result.partial:
             self.defined.append(result)

@@ -28,6 +28,13 @@ def _number(value: fmpq) -> sp.Expr:
     return sp.Rational(int(value.p), int(value.q))
 
 
+def _indicator(larger: sp.Expr, smaller: sp.Expr, *, strict: bool, in_sum: bool) -> sp.Expr:
+    """SymPy would move a Piecewise out of an inner sum, away from its index."""
+    if in_sum:
+        return sp.Heaviside(larger - smaller, int(not strict))
+    return sp.Piecewise((1, (sp.Gt if strict else sp.Ge)(larger, smaller)), (0, True))
+
+
 class _Writer:
     def __init__(self, reader: Reader) -> None:
         self._preferred = reader.index_names
@@ -92,7 +99,7 @@ class _Writer:
             sides = self._index(left, names), self._index(left - form, names)
             if atom.kind is Kind.EQUAL:
                 return sp.KroneckerDelta(*sides)
-            return sp.Piecewise((1, sp.Ge(*sides)), (0, True))
+            return _indicator(*sides, strict=False, in_sum=not atom.variables.isdisjoint(names))
         indices = tuple(self._index(index, names) for index in atom.indices)
         if atom.kind is Kind.ENTRY:
             return atom.source[indices]
@@ -100,7 +107,7 @@ class _Writer:
             return atom.source.func(atom.source.args[0], sp.Tuple(*indices), *atom.source.args[2:])
         parts = [self.poly(part, names) for part in atom.parts]
         return {
-            Kind.POSITIVE: lambda value: sp.Piecewise((1, value > 0), (0, True)),
+            Kind.POSITIVE: lambda value: _indicator(value, sp.S.Zero, strict=True, in_sum=bool(names)),
             Kind.INVERSE: lambda value: 1 / value,
             Kind.ROOT: lambda value: sp.root(value, atom.source),
             Kind.POWER: sp.Pow,

@@ -1,0 +1,216 @@
+"""What ``check`` reports besides the status, and how it meets bad or oversized input."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import flint
+import mpmath
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from proofs import (
+    E,
+    Evidence,
+    InconclusiveError,
+    InputError,
+    Step,
+    Var,
+    Verdict,
+    all_of,
+    check,
+    from_cases,
+    mask,
+    relu,
+)
+from tests.claims.examples import FALSE, TRUE
+from tests.claims.names import *
+
+PROVED, REFUTED = eq(E(masked), rho * plain), eq(E(masked), plain)
+# True, but its proof needs induction.
+SUPPORTED = le(total(1 / i**2), 2)
+
+
+def test_only_proved_and_refuted_have_a_truth_value():
+    assert check(PROVED)
+    assert not check(REFUTED)
+    with pytest.raises(InconclusiveError, match="supported"):
+        bool(check(SUPPORTED))
+
+
+def test_a_claim_proved_at_small_sizes_only_is_supported():
+    verdict = check(SUPPORTED)
+    assert verdict.status == "supported"
+    assert verdict.evidence.cases == 21
+    assert "at d = 1" in verdict.steps[0].text
+
+
+def test_the_scope_names_dimensions_values_rates_and_assumptions():
+    scope = check(ge(E(masked), 0), assume=x[i] >= 0).scope
+    assert scope == "every dimension d ≥ 1; all x; rho in [0, 1]; assuming x[i] ≥ 0"
+
+
+def test_a_proof_names_its_rule():
+    assert any("Jensen" in step.text for step in check(*TRUE["Jensen for relu"]).steps)
+    assert any("Cauchy" in step.text for step in check(*TRUE["Cauchy–Schwarz"]).steps)
+
+
+def test_the_witness_is_the_smallest():
+    assert check(*FALSE["cross terms forgotten"]).witness.values == {d: 2, rho: 1, x[1]: 1, x[2]: 1}
+
+
+def test_a_witness_meets_the_assumptions_and_the_marks():
+    even = sp.Symbol("even", even=True, positive=True)
+    values = check(le(total(x[i], even) * u, 1), assume=[x[i] > 5, u < half, even > 2]).witness.values
+    assert values[even] == 4
+    assert 0 < values[u] < half
+    assert all(values[x[at]] > 5 for at in range(1, 5))
+
+
+def test_a_witness_at_a_large_size_is_sparse():
+    verdict = check(eq(Var(masked.subs(d, 784)), rho * norm.subs(d, 784)))
+    assert [value for name, value in verdict.witness.values.items() if name != rho and value] == [1]
+
+
+def test_a_witness_has_a_rate_between_0_and_1():
+    assert check(ge(E(mask("g", keep=2 * a)) * (1 - 2 * a), 0)).status == "proved"
+    assert check(le(E(mask("g", keep=sp.Lambda(i, i / 2))[k]), 1)).status != "refuted"
+
+
+@pytest.mark.parametrize(
+    "assume", [[a > 1, a < 0], [rho > 2], [d > 1, d < 2], [x[i] > 1, x[i] < 0], False, [sp.Eq(a**2, -1)]]
+)
+def test_assumptions_that_nothing_meets_are_an_error(assume):
+    with pytest.raises(InputError, match=r"[Nn]o point satisfies"):
+        check(eq(E(masked) * a, rho * plain * a), assume=assume)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        (eq(sp.sqrt(-1 - a**2), sp.sqrt(-1 - a**2)), ()),
+        (eq(sp.log(a) * sp.log(-a), sp.log(-a) * sp.log(a)), ()),
+        (eq(E(1 / (r[1] + r[2])), E(1 / (r[1] + r[2]))), ()),
+        (eq(E(sp.log(z)), E(sp.log(z))), ()),
+        (eq(total(1 / x[i]), total(1 / x[i])), sp.Eq(x[i], 0)),
+        (eq(a, a), sp.sin(a) + sp.cos(a) > sp.Rational(3, 2)),
+        (eq(a, a), [sp.Eq(k**2, 2 * d**2)]),
+        (eq(a, a), [sp.Eq(2 * k, 2 * d + 1 + a**2), a**2 < half]),
+    ],
+)
+def test_a_claim_about_no_point_is_never_proved(claim, assume):
+    try:
+        status = check(claim, assume=assume).status
+    except InputError:
+        status = "refused"
+    assert status in ("undecided", "refused")
+
+
+def test_equal_sides_that_balls_cannot_separate_are_not_decided():
+    one = sp.sin(1) ** 2 + sp.cos(1) ** 2
+    assert check(eq(one, 1)).status == "supported"
+    assert check(lt(one, 1)).status == check(ne(one, 1)).status == "undecided"
+
+
+def test_a_failure_at_an_irrational_point_only_is_not_supported():
+    assert check(gt((a**2 - 2) ** 2, 0)).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "message"),
+    [
+        ("x == x", (), "must be a relation"),
+        (E(r), (), "must be a relation"),
+        (PROVED, "x > 0", "assume takes relations"),
+        (PROVED, [a], "assume takes relations"),
+        (PROVED, r[1] > 0, "is random"),
+        (PROVED, x[i] > x[i + 1], "stands for every entry"),
+        (PROVED, [x[j] > 0, j > 1], "every entry"),
+        (eq(sp.Matrix([a]), sp.Matrix([a, b])), (), "one shape"),
+        (ge(total(x[i] * total(sp.Piecewise((1, j < i), (0, True)), index=j)), 0), (), "condition on j"),
+        (eq(E(total(mask("g", keep=p[i])[i])), 1), (), "summation index"),
+    ],
+)
+def test_bad_input_is_named(claim, assume, message):
+    with pytest.raises(InputError, match=message):
+        check(claim, assume=assume)
+
+
+def nested(levels):
+    value = a
+    for _ in range(levels):
+        value = relu(value, evaluate=False)
+    return value
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        (eq(sp.Integral(a, (a, 0, 1)), half), "Integral"),
+        (eq(sp.Symbol("w", complex=True) ** 2, a), "not marked real"),
+        (sp.Or(a > 0, a <= 1), "Only relations"),
+        (eq(sp.Sum(half**i, (i, 1, sp.oo)), 1), "Infinity|oo"),
+        (eq(nested(101), relu(a)), "100 levels"),
+        (le(E(sp.tanh(total(r[i] * i, 200) / 999)), half), "limit"),
+        (eq(E(relu(z)), 1 / sp.sqrt(2 * sp.pi)), "Gaussian"),
+    ],
+)
+def test_a_claim_out_of_reach_is_undecided_with_the_reason(claim, reason):
+    verdict = check(claim, assume=sp.Eq(rho, half))
+    assert verdict.status == "undecided"
+    assert any(word in verdict.reason for word in reason.split("|"))
+
+
+@pytest.mark.parametrize("claim", [PROVED, REFUTED, SUPPORTED, *FALSE["numbers"], eq(1 / 3 * a, a)])
+def test_a_verdict_survives_pickling(claim):
+    verdict = check(claim)
+    assert pickle.loads(pickle.dumps(verdict)) == verdict
+
+
+def test_threads_agree_and_leave_the_precision_alone():
+    names = ["Jensen for relu", "variance bound", "irrational numbers", "neighbours", "tiny logarithm"]
+    claims = [table[name][0] for table in (TRUE, FALSE) for name in names if name in table] * 2
+    expected = [repr(check(claim)) for claim in claims]
+    saved = flint.ctx.prec
+    try:
+        flint.ctx.prec = 7
+        with mpmath.workdps(5), ThreadPoolExecutor(4) as pool:
+            assert [repr(verdict) for verdict in pool.map(check, claims)] == expected
+            assert (flint.ctx.prec, mpmath.mp.dps) == (7, 5)
+    finally:
+        flint.ctx.prec = saved
+
+
+@settings(max_examples=10)
+@given(st.fractions(0, 1, max_denominator=9))
+def test_check_runs_inside_a_hypothesis_test(keep):
+    assert bool(check(eq(Var(mask("g", keep=keep)), sp.Rational(keep) ** 2))) == (keep in (0, 0.5))
+
+
+@pytest.mark.parametrize("status", ["proved", "refuted", "supported", "contradicted", "undecided"])
+def test_a_verdict_needs_its_grounds(status):
+    with pytest.raises(InconclusiveError, match="needs"):
+        Verdict(status, "anywhere", evidence=Evidence(0))
+
+
+def test_a_conjunction_is_as_weak_as_its_weakest_part():
+    ranked = [
+        check(REFUTED),
+        Verdict("contradicted", "a simulation", evidence=Evidence(3)),
+        Verdict("undecided", "nowhere", reason="Too large."),
+        Verdict("supported", "some points", evidence=Evidence(3)),
+        check(PROVED),
+    ]
+    for position, weakest in enumerate(ranked):
+        assert all_of(reversed(ranked[position:])).status == weakest.status
+        assert all_of(ranked[position:]).status == weakest.status
+
+
+def test_cases_refute_but_never_prove():
+    verdict = from_cases([check(PROVED)] * 3, scope="three cases", steps=[Step("By hand.")])
+    assert (verdict.status, verdict.evidence.cases) == ("supported", 3)
+    assert from_cases([check(PROVED), check(REFUTED)], scope="two cases").status == "refuted"
+    assert from_cases([check(PROVED), check(eq(1 / 3 * a, a))], scope="two cases").status == "undecided"
+    with pytest.raises(InputError, match="empty check"):
+        from_cases([], scope="no case")

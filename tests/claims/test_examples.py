@@ -1,0 +1,39 @@
+"""True claims are proved, and false ones are refuted and out of every prover's reach."""
+
+import pytest
+import sympy as sp
+
+import proofs
+from proofs.claims.check import _Inquiry
+from proofs.claims.problem import conditions_of, pose, relations_of
+from tests.claims.examples import FALSE, TRUE
+
+
+def provable(claim, assume=()):
+    """Whether the provers accept the claim when no witness search runs before them."""
+    problems = [pose(relation, conditions_of(assume)) for relation in relations_of(claim)]
+    return all(_Inquiry(problem, deep=False)._proof() for problem in problems)
+
+
+def checked(claim, assume=()):
+    return proofs.check(claim, assume=assume)
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_claim_is_proved(name):
+    verdict = checked(*TRUE[name])
+    assert verdict.status == "proved", verdict
+    assert verdict.witness is None
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_is_refuted(name):
+    verdict = checked(*FALSE[name])
+    assert verdict.status == "refuted", verdict
+    gap = (verdict.witness.lhs - verdict.witness.rhs).evalf(60)
+    assert not sp.Rel(gap, 0, verdict.claim.rel_op)
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_no_prover_accepts_a_false_claim(name):
+    assert not provable(*FALSE[name])

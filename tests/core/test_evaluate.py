@@ -1,0 +1,94 @@
+import flint
+import mpmath
+import pytest
+import sympy as sp
+from flint import arb, fmpq
+
+from proofs import PrecisionError, UndefinedError, UnsupportedError, relu
+from proofs.evaluate.arithmetics import BALLS, NUMPY, multiprecision
+from proofs.evaluate.nodes import ANALYTIC
+from proofs.evaluate.precision import flint_precision, mp_context
+from proofs.evaluate.program import Program
+from proofs.evaluate.reals import REALS, sign_of, with_rising_precision
+
+x = sp.Symbol("x")
+FORMULAS = [getattr(sp, name)(x + int(name == "acosh")) for name in ANALYTIC]
+FORMULAS += [
+    x**-3,
+    x ** sp.Rational(5, 3),
+    sp.sqrt(x),
+    x**x,
+    abs(x - 1),
+    relu(x - 1),
+    relu(x),
+    sp.pi * sp.E * x,
+]
+FORMULAS += [sp.Max(x, 1 - x, x**2), sp.Min(x, 1 - x, x**2)]
+
+
+def real(formula, at):
+    return with_rising_precision(lambda: Program([formula], [x], REALS)(at)[0])
+
+
+@pytest.mark.parametrize("formula", FORMULAS, ids=str)
+def test_every_arithmetic_agrees_with_sympy(formula):
+    digits = str(formula.subs(x, sp.Rational(2, 7)).evalf(80))
+    context = mp_context(50)
+    assert Program([formula], [x], NUMPY)(2 / 7)[0] == pytest.approx(float(digits), rel=1e-14)
+    [value] = Program([formula], [x], multiprecision(context))(context.mpf(2) / 7)
+    assert abs(value - context.mpf(digits)) < 1e-47
+    with flint_precision(128):
+        for ball in (Program([formula], [x], BALLS)(arb(fmpq(2, 7)))[0], real(formula, fmpq(2, 7))):
+            assert abs(ball - arb(digits)) < 1e-30
+
+
+@pytest.mark.parametrize(
+    ("formula", "at", "value"),
+    [
+        (sp.sqrt(x), fmpq(4, 9), fmpq(2, 3)),
+        (sp.exp(x), fmpq(0), 1),
+        (sp.floor(x), fmpq(-1, 2), -1),
+        (sp.ceiling(x), fmpq(-1, 2), 0),
+        (sp.floor(sp.pi * x), fmpq(1), 3),
+        (sp.binomial(5, x) * sp.factorial(x), fmpq(2), 20),
+        (x**x, fmpq(0), 1),
+        (x**sp.pi, fmpq(0), 0),
+        (sp.acosh(x), fmpq(1), 0),
+    ],
+)
+def test_exact_values_stay_exact(formula, at, value):
+    result = real(formula, at)
+    assert isinstance(result, fmpq)
+    assert result == value
+
+
+@pytest.mark.parametrize(
+    ("formula", "at"),
+    [(1 / x, 0), (sp.sqrt(x), -1), (sp.cbrt(x), -8), (sp.log(x), 0), (sp.atanh(x), 1), (sp.acosh(x), 0),
+     (sp.factorial(x), -1)],
+)  # fmt: skip
+def test_outside_the_domain_there_is_no_value(formula, at):
+    with pytest.raises(UndefinedError):
+        real(formula, fmpq(at))
+
+
+def test_a_zero_in_disguise_gets_no_sign():
+    with pytest.raises(PrecisionError):
+        sign_of(sp.sin(1) ** 2 + sp.cos(1) ** 2 - 1)
+    assert sign_of(sp.sin(1) ** 2 + sp.cos(1) ** 2 - 1 - sp.Rational(1, 10**2000)) == -1
+
+
+def test_a_power_of_a_ball_around_zero_is_finite():
+    assert Program([x**2], [x], BALLS)(arb(0, 1))[0].is_finite()
+
+
+def test_an_unknown_node_is_named():
+    with pytest.raises(UnsupportedError, match="zeta"):
+        Program([sp.zeta(x)], [x], REALS)
+
+
+def test_precision_is_restored_after_an_error():
+    before = flint.ctx.prec, flint.ctx.cap, mpmath.mp.dps
+    with pytest.raises(ZeroDivisionError), flint_precision(999, series_terms=3):
+        mp_context(200).mpf(1) / 0
+    assert (flint.ctx.prec, flint.ctx.cap, mpmath.mp.dps) == before

@@ -1,0 +1,97 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import flint
+import mpmath
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+from proofs import InputError, LimitError, ProofsError
+from proofs.exact import entries_of, expression, keep_probability, positive, rational, whole
+
+
+@given(st.fractions())
+def test_exact_types_agree(number):
+    spellings = [
+        number,
+        str(number),
+        f" {number} ",
+        sp.Rational(number),
+        flint.fmpq(*number.as_integer_ratio()),
+    ]
+    assert {rational(spelling, "x") for spelling in spellings} == {number}
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_a_double_is_the_decimal_that_it_prints_as(number):
+    spellings = [number, np.float64(number), np.array(number), sp.Float(number), Decimal(repr(number))]
+    assert {rational(spelling, "x") for spelling in spellings} == {Fraction(repr(number))}
+
+
+@given(
+    st.sampled_from([16, 32]).flatmap(lambda bits: st.tuples(st.just(bits), st.floats(-6e4, 6e4, width=bits)))
+)
+def test_a_narrow_float_is_its_binary_value(drawn):
+    bits, number = drawn
+    narrow = np.dtype(f"float{bits}").type(number)
+    assert rational(narrow, "x") == rational(entries_of([[narrow, 0.1]], "x")[0, 0], "x") == Fraction(number)
+
+
+@given(st.text() | st.text("0123456789+-−./e_ ,nafi"))
+def test_any_text_is_a_number_or_a_clear_error(text):
+    try:
+        number = rational(text, "ridge")
+    except ProofsError as error:
+        assert str(error).startswith("ridge ")
+    else:
+        assert rational(str(number), "ridge") == number or len(str(number)) > 4000
+
+
+def test_numpy_integers_do_not_overflow():
+    assert rational(np.int64(10**10), "x") ** 2 == 10**20
+
+
+def test_an_mpmath_number_is_read_whole_at_any_precision_of_the_caller():
+    with mpmath.workprec(200):
+        number = -1 - mpmath.mpf(2) ** -150
+    with mpmath.workdps(5):
+        assert rational(number, "x") == -1 - Fraction(1, 2**150)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [float("nan"), np.float32("inf"), mpmath.inf, mpmath.nan, sp.oo, sp.pi, "1/0", "", "0,5", "__import__('os')",
+     True, np.True_, None, 1j, np.complex64(1), [1]],
+)  # fmt: skip
+def test_what_is_no_finite_real_number_is_refused(value):
+    with pytest.raises(InputError, match=r"^ridge must"):
+        rational(value, "ridge")
+
+
+@pytest.mark.parametrize(
+    "value", ["1e999999999", "1" * 5000, mpmath.mpf(10) ** 10**9], ids=["power", "long", "mpf"]
+)
+def test_huge_numbers_are_refused(value):
+    with pytest.raises(LimitError, match="4,000"):
+        rational(value, "ridge")
+
+
+def test_counts_and_positive_numbers():
+    assert whole(100.0, "n") == whole("1e2", "n") == 100
+    for call in (lambda: whole(100.5, "n"), lambda: whole(0, "n"), lambda: positive(0, "n")):
+        with pytest.raises(InputError, match=r"^n must"):
+            call()
+
+
+def test_floats_inside_an_expression_become_exact():
+    x = sp.Symbol("x")
+    assert expression(0.1 * x, "w") == x / 10
+    assert keep_probability(None, x) == 1 - x
+
+
+def test_ragged_rows_are_refused():
+    with pytest.raises(InputError, match="rows of different lengths"):
+        entries_of([[1, 2], [3]], "w")
