@@ -30,9 +30,13 @@ def alpha(
     ridge: Annotated[list[str] | None, _text("PENALTY", "The ridge penalty; 0.01 by default.")] = None,
     digits: Annotated[str | None, _text("N", "With --mu: digits of α; 30 by default.")] = None,
     certify: Annotated[
-        bool,
-        typer.Option("--certify/--no-certify", help="With --mu: prove the optimum, or search in floats."),
-    ] = True,
+        bool | None,
+        typer.Option(
+            "--certify/--no-certify",
+            help="With --mu: prove the optimum, as by default, or search in floats.",
+            show_default=False,
+        ),
+    ] = None,
     joint: Annotated[
         bool, typer.Option("--joint", help="With --mu: also tune α and the ridge together.")
     ] = False,
@@ -55,8 +59,7 @@ def alpha(
     """Find the best α to put in place of dropped entries.
 
     Give either the class mean (--mu and --n), for a certified optimum, or a file of examples (DATA and
-    --label), for leave-one-out errors. To sweep, give a list
-    to --keep, --drop or --ridge, or repeat --n.
+    --label), for leave-one-out errors. To sweep, give a list to --keep, --drop or --ridge, or repeat --n.
 
     \b
     Examples:
@@ -83,13 +86,20 @@ def alpha(
             raise InputError("--mu needs --n, the number of training examples.")
         with workers(scheduler):
             alpha_from_mean.run(
-                str(mu), n, grid, digits=digits, certify=certify, joint=joint, jobs=jobs, as_json=as_json
+                str(mu),
+                n,
+                grid,
+                digits=digits,
+                certify=certify is not False,
+                joint=joint,
+                jobs=jobs,
+                as_json=as_json,
             )
     else:
         from proofs.cli import alpha_from_data
         from proofs.cli.tables import read_table
 
-        _refuse("--mu", n=n, digits=digits, joint=joint)
+        _refuse("--mu", n=n, digits=digits, joint=joint, certify=certify)
         if label is None:
             raise InputError("DATA needs --label, the column that holds the classes.")
         table = read_table(data, label, ignore=ignore or (), header=not no_header, decimal=decimal)

@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from distributed import LocalCluster
 
 from proofs import AlphaModel
 from proofs.cli.alpha_from_mean import mean_entries
@@ -67,6 +68,15 @@ def test_a_file_gives_the_result_of_its_arrays(run):
     assert [method["error"] for method in record["methods"]] == [method.error for method in best.methods]
 
 
+def test_a_scheduler_does_the_work_on_a_file_and_changes_nothing(run):
+    arguments = "rows.csv --label kind --classes 0 2 --keep 0.5 --json"
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **local) as cluster:
+        remote = run(f"{arguments} --scheduler {cluster.scheduler_address}")
+        assert cluster.workers[0].state.executed_count > 0
+    assert remote == run(arguments)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -109,6 +119,7 @@ def test_ways_to_write_the_mean(text):
         ("rows.csv --keep 0.5", "--label"),
         ("rows.csv --label kind --keep 0.5", "two classes, not 3"),
         ("rows.csv --label kind --keep 0.5 --n 10", "--n applies only with --mu"),
+        ("rows.csv --label kind --keep 0.5 --certify", "--certify applies only with --mu"),
         ("absent.csv --label kind --keep 0.5", "absent.csv"),
     ],
 )

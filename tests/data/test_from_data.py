@@ -9,7 +9,8 @@ import pytest
 from scipy import sparse
 
 from proofs import AlphaModel, InputError, LimitError
-from tests.data.oracles import bundled_tasks, held_out_error, split
+from proofs.parallel import task_seeds
+from tests.data.oracles import balanced_error, bundled_tasks, held_out_error, midpoint, plain_weights, split
 
 TASKS = bundled_tasks()
 y = np.arange(60) % 2
@@ -28,13 +29,66 @@ def changed(row, column, value):
 
 def test_the_result_answers_like_that_of_a_mean_vector():
     model = AlphaModel.from_data(X, y, keep=0.5, ridge=0.01)
-    best = model.optimal_alpha(digits=40, certify=True)
+    best = model.optimal_alpha()
     assert best.certified is False
     assert best.recommended == best.alpha == pytest.approx(5.5, abs=1.5)
     assert model.test_error([best.alpha, 0]).tolist() == pytest.approx([best.error, best.error_at_zero])
     assert model.test_error("0") == pytest.approx(best.error_at_zero)
     assert best.chosen.gain == pytest.approx(best.error_at_zero - best.error)
     assert max(map(len, repr(best).splitlines())) <= 80
+
+
+def test_digits_rounds_alpha_and_a_certificate_is_refused():
+    model = AlphaModel.from_data(X, y, keep=0.5)
+    best, rounded = model.optimal_alpha(), model.optimal_alpha(digits=1, certify=False)
+    assert rounded.alpha == round(best.alpha) != best.alpha == model.formula_alpha
+    assert rounded.error == pytest.approx(model.test_error(rounded.alpha))
+    with pytest.raises(InputError, match="certify"):
+        model.optimal_alpha(certify=True)
+    with pytest.raises(LimitError, match="digits"):
+        model.optimal_alpha(digits=40)
+
+
+def test_the_stationary_points_are_minima_of_the_formula():
+    model = AlphaModel.from_data(X + np.array([0, 0, 0, 20, 20, 20]), y, keep=0.5)
+    best = model.optimal_alpha(draws=1)
+    assert best.alpha in [point.alpha for point in best.stationary_points]
+    for point in best.stationary_points:
+        before, here, after = model.predicted_error(point.alpha + np.array([-0.5, 0, 0.5]))
+        assert (point.kind, point.error) == ("minimum", pytest.approx(here, rel=1e-3))
+        assert before > here < after
+
+
+@pytest.mark.parametrize("rows", [6, 45])
+def test_a_simulation_is_the_average_of_plain_refits(rows):
+    features, labels, setting = X[:rows], (np.arange(rows) % 3 == 0).astype(int), {"keep": 0.6, "ridge": 0.2}
+    figures = []
+    for seed in task_seeds(4, 3):
+        kept, clean = np.random.default_rng(seed).random(features.shape) < 0.6, np.empty(rows)
+        for row, others in enumerate(~np.eye(rows, dtype=bool)):
+            w = plain_weights(features[others], labels[others], kept[others], alpha=3, **setting)
+            clean[row] = (features[row] - midpoint(features[others], labels[others])) @ w
+        masked = np.where(kept, features, 3)
+        fitted = (masked - midpoint(masked, labels)) @ plain_weights(
+            features, labels, kept, alpha=3, **setting
+        )
+        low, high = clean[labels == 0], clean[labels == 1]
+        errors = [balanced_error(scores, labels) for scores in (clean, fitted)]
+        figures.append([(high.mean() - low.mean()) / 2, (low.var() + high.var()) / 2, *errors])
+    found = AlphaModel.from_data(features, labels, **setting).simulate(3, trials=3, seed=4)
+    estimates = (found.mean, found.variance, found.test_error, found.train_error)
+    assert [estimate.value for estimate in estimates] == pytest.approx(np.mean(figures, axis=0))
+    assert found.margin.value == pytest.approx(found.mean.value / np.sqrt(found.variance.value))
+
+
+def test_the_curves_take_arrays_and_agree_with_the_simulation():
+    model, alphas, ticks = AlphaModel.from_data(X, y, keep=0.5, seed=2), [[0, 5], [6, 9]], []
+    found = model.simulate(alphas, progress=lambda done, total: ticks.append(done / total))
+    for name in ("mean", "variance", "test_error", "train_error"):
+        assert getattr(model, name)(alphas) == pytest.approx(getattr(found, name).value)
+        assert getattr(model, name)(6) == pytest.approx(getattr(found, name).value[1, 0])
+    assert ticks == [step / 64 for step in range(1, 65)]
+    assert model.simulate(0).test_error.stderr == pytest.approx(model.optimal_alpha().at_zero.stderr)
 
 
 @pytest.mark.parametrize("name", ["digits 1 and 8", "breast cancer", "wine 1 and 2"])

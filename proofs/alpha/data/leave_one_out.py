@@ -47,18 +47,23 @@ def mistakes(
     return [np.transpose(wrong, (2, 0, 1)) for wrong in zip(*by_draw, strict=True)]
 
 
-def balanced_mean(values: Array, examples: Examples) -> tuple[float, float]:
-    """The mean of (draws × rows) ``values`` with both classes weighted equally, and its standard error.
+def mean_and_variance(values: Array, examples: Examples) -> tuple[float, float]:
+    """The mean of (draws × rows) ``values`` with both classes weighted equally, and that mean's variance.
 
-    The variance has a term for the rows, one for the masks, and one row's worth more, so that a sample with
-    no mistake does not claim certainty.
+    The variance has a term for the rows and one for the masks.
     """
     by_draw, by_row = values @ examples.weights, values.mean(axis=0)
     variance = sum(by_row[examples.classes == k].var(ddof=1) / examples.counts[k] for k in (0, 1)) / 4
     if len(by_draw) > 1:
         variance += by_draw.var(ddof=1) / len(by_draw)
+    return float(by_draw.mean()), float(variance)
+
+
+def balanced_mean(wrong: Array, examples: Examples) -> tuple[float, float]:
+    """An error and its standard error, with one row's worth added, so that no mistakes is not certainty."""
+    mean, variance = mean_and_variance(wrong, examples)
     # Rounding makes a tie exactly 0, whatever the order of the sum.
-    return round(float(by_draw.mean()), 12) + 0.0, float(np.sqrt(variance + np.mean(examples.weights**2)))
+    return round(mean, 12) + 0.0, float(np.sqrt(variance + np.mean(examples.weights**2)))
 
 
 def _mistakes_of_draw(

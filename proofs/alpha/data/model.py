@@ -1,22 +1,26 @@
 """α-dropout for a ridge classifier on the user's own examples."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
 from proofs.alpha.curves import float_alphas, unwrapped
-from proofs.alpha.data import leave_one_out, ridges
+from proofs.alpha.data import leave_one_out, ridges, scores
 from proofs.alpha.data.examples import Array, checked_examples
 from proofs.alpha.data.leave_one_out import Trial, balanced_mean
-from proofs.alpha.data.result import DataOptimum, Method
+from proofs.alpha.data.result import DataOptimum, Dip, Method
 from proofs.alpha.data.search import best_alpha
 from proofs.alpha.data.theory import Theory
 from proofs.alpha.data.training import Fill, checked_fill, checked_keep, checked_ridge
-from proofs.errors import LimitError
+from proofs.alpha.simulation import Simulation
+from proofs.errors import InputError, LimitError
+from proofs.evaluate.estimate import Estimate
 from proofs.exact import whole
-from proofs.parallel import Progress
+from proofs.parallel import Progress, run_tasks, task_seeds
 
+MAX_DIGITS = 17
+"""What a float holds."""
 MAX_DRAWS = 10_000
 MAX_SCORES = 5_000_000
 """The limit on ``draws`` times the number of rows."""
@@ -66,13 +70,15 @@ class DataModel:
         return Theory.estimated(self.examples)
 
     @cached_property
+    def _search(self) -> tuple[float, tuple[Dip, ...]]:
+        if self.keep == 1:
+            return 0.0, ()
+        return best_alpha(self.examples, self._theory, keep=self.keep, ridge=self.ridge)
+
+    @property
     def formula_alpha(self) -> float:
         """The α that ``optimal_alpha`` chooses, without the cost of measuring its error."""
-        return (
-            best_alpha(self.examples, self._theory, keep=self.keep, ridge=self.ridge)
-            if self.keep < 1
-            else 0.0
-        )
+        return self._search[0]
 
     def optimal_alpha(
         self,
@@ -85,10 +91,18 @@ class DataModel:
     ) -> DataOptimum:
         """The formula's α, compared by leave-one-out with α = 0, each feature's mean and a tuned ridge.
 
-        ``digits`` and ``certify`` have no effect: a result from data is in floats and is never certified.
+        ``digits`` rounds α to that many significant digits before its error is measured. Nothing estimated
+        from data can be certified, so ``certify=True`` is an error.
         """
+        if certify:
+            raise InputError(
+                "certify=True needs a model made from mu: the errors on data are estimates, so leave it out."
+            )
         draws = self._draws(draws)
-        alpha, given = self.formula_alpha, np.array([self.ridge])
+        places = MAX_DIGITS if digits is None else whole(digits, "digits")
+        if places > MAX_DIGITS:
+            raise LimitError(f"digits is past the limit of {MAX_DIGITS} for data, where α is a float.")
+        alpha, given = float(f"{self.formula_alpha:.{places}g}"), np.array([self.ridge])
         grid = ridges.ridge_grid(self.examples, self.keep, self.ridge)
         trials = [Trial(0.0, grid)]
         if self.keep < 1:
@@ -119,6 +133,7 @@ class DataModel:
             feature_means=method("feature means", "mean", self.ridge, at_means),
             tuned_ridge=method("tuned ridge", 0.0, float(grid[best_ridge]), at_best_ridge),
             predicted_error=self.predicted_error(alpha) if self.keep < 1 else None,
+            stationary_points=self._search[1],
             draws=draws,
         )
 
@@ -132,6 +147,52 @@ class DataModel:
         errors = [balanced_mean(wrong[0], self.examples)[0] for wrong in mistakes]
         return unwrapped(np.reshape(errors, alphas.shape))
 
+    def simulate(
+        self,
+        alpha: Any,
+        trials: Any = None,
+        seed: Any = None,
+        *,
+        n_jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> Simulation:
+        """Train on these rows under ``trials`` draws of the mask; by default, the draws of ``test_error``.
+
+        The clean scores are those of rows left out, and ``variance`` is within a class. Each standard error
+        counts the rows as well as the masks, so more trials do not bring it to 0.
+        """
+        alphas = float_alphas(alpha)
+        fills = [self._fill(value) for value in alphas.flat]
+        seeds = task_seeds(self.seed if seed is None else seed, self._draws(trials, "trials"))
+
+        def report(before: int, done: int, total: int) -> None:
+            if progress is not None:
+                progress(before * total + done, len(fills) * total)
+
+        found = []
+        for index, fill in enumerate(fills):
+            task = partial(scores.scores_of_draw, self.examples, self.keep, self.ridge, fill)
+            draws = run_tasks(task, seeds, n_jobs=n_jobs, progress=partial(report, index))
+            found.append(scores.averages(np.array(draws), self.examples))
+
+        def gathered(name: str) -> Estimate:
+            parts = ([getattr(one[name], part) for one in found] for part in ("value", "stderr"))
+            return Estimate(*(unwrapped(np.reshape(part, alphas.shape)) for part in parts))
+
+        return Simulation(**{name: gathered(name) for name in scores.AVERAGES}, trials=len(seeds))
+
+    def mean(self, alpha: Any) -> Any:
+        """The mean clean score of a row that is left out, signed so that a positive score is right."""
+        return self.simulate(alpha).mean.value
+
+    def variance(self, alpha: Any) -> Any:
+        """The variance of that score within a class."""
+        return self.simulate(alpha).variance.value
+
+    def train_error(self, alpha: Any) -> Any:
+        """The error on the masked training rows, with the boundary midway between their class means."""
+        return self.simulate(alpha).train_error.value
+
     def predicted_error(self, alpha: Any) -> Any:
         """The formula's error at one α or an array. It takes the sample for the population, so is too low."""
         alphas = float_alphas(alpha)
@@ -144,14 +205,14 @@ class DataModel:
     def _fill(self, alpha: Any) -> Fill:
         return checked_fill(alpha, self.examples.feature_means)
 
-    def _draws(self, draws: Any) -> int:
+    def _draws(self, draws: Any, name: str = "draws") -> int:
         rows = sum(self.n)
         if draws is None:
             return leave_one_out.default_draws(rows, self.keep)
-        count = whole(draws, "draws")
+        count = whole(draws, name)
         most = max(1, min(MAX_DRAWS, MAX_SCORES // rows))
         if count > most:
-            raise LimitError(f"draws is past the limit of {most:,} for {rows:,} rows.")
+            raise LimitError(f"{name} is past the limit of {most:,} for {rows:,} rows.")
         return count
 
     def _mistakes(

@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from proofs.alpha.points import Kind
+
 CLEAR_GAIN = 2
 """A gain is called clear when it is this many standard errors."""
+
+
+@dataclass(frozen=True)
+class Dip:
+    """A local minimum that the search found, with the formula's own, optimistic error."""
+
+    alpha: float
+    error: float
+    kind: Kind = Kind.MINIMUM
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +54,7 @@ class DataOptimum:
     tuned_ridge: Method
     predicted_error: float | None
     """``None`` at keep = 1, where there is no α to choose."""
+    stationary_points: tuple[Dip, ...]
     draws: int
 
     certified: ClassVar[bool] = False

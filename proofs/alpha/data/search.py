@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from proofs.alpha.data.examples import Examples
+from proofs.alpha.data.result import Dip
 from proofs.alpha.data.theory import Prediction, Theory
 
 MAX_FEATURE_MEANS = 32
@@ -18,8 +19,13 @@ TOLERANCE = 0.01
 """α is located to about this share of the scan's spacing, far finer than the data can tell."""
 
 
-def best_alpha(examples: Examples, theory: Theory, *, keep: float, ridge: float) -> float:
-    """Scan the data's own scale, and refine the deepest dips. Of dips that are tied, the nearest to 0."""
+def best_alpha(
+    examples: Examples, theory: Theory, *, keep: float, ridge: float
+) -> tuple[float, tuple[Dip, ...]]:
+    """Scan the data's own scale, and refine the deepest dips. Gives the α chosen, and those dips.
+
+    Of dips that are tied, it chooses the nearest to 0.
+    """
     seen: dict[float, Prediction] = {}
 
     def log_error(alpha: float) -> float:
@@ -59,7 +65,9 @@ def best_alpha(examples: Examples, theory: Theory, *, keep: float, ridge: float)
     least = np.exp(log_error(best()))
     level = least + TIED_STDERRS * np.sqrt(least * (1 - least) / len(examples.classes))
     tied = [middle for _, middle, _ in dips() if np.exp(log_error(middle)) < level]
-    return float(min([best(), *tied], key=abs))
+    deepest = sorted((middle for _, middle, _ in dips()), key=log_error)[:REFINED_DIPS]
+    found = (Dip(float(alpha), float(np.exp(log_error(alpha)))) for alpha in sorted({*tied, *deepest}))
+    return float(min([best(), *tied], key=abs)), tuple(found)
 
 
 def _scan(examples: Examples, theory: Theory) -> list[float]:

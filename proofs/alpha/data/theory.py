@@ -1,26 +1,58 @@
-"""The large-n test error for any two class means Mₖ and covariances Cₖ.
-
-With cₖ the class shares, ε the keep probability, and everything multiplied through by s²:
-
-    Vₖ = ε²Cₖ + ε(1−ε) diag(diag Cₖ + (Mₖ − α)²)      the covariance of a masked row
-    R = (Σ cₖVₖ/(1+δₖ) + γs²I)⁻¹,  δₖ = tr(VₖR)/n
-    Tₖₗ = cₗ tr(VₖRVₗR)/(n(1+δₗ)²),  r = εR(M₂ − M₁),  e = (I − T)⁻¹(tr(VₗRCₖR)/n)ₗ
-    class k's score has variance rᵀCₖr + Σ eₗ(cₗ rᵀVₗr/(1+δₗ)² + 1/cₗ)
-"""
+"""The test error by ``formula``, in floats: its fixed point, and the two classes' margins."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
+import sympy as sp
 from scipy.special import log_ndtr
 
+from proofs.alpha import limit
+from proofs.alpha.data import formula
 from proofs.alpha.data.examples import Array, Examples
 from proofs.alpha.data.resolvent import Covariances, DenseCovariances, LowRankCovariances, singular_features
 from proofs.alpha.data.training import Fill, squared_scale
+from proofs.alpha.definitions import n
+from proofs.evaluate.arithmetics import NUMPY
+from proofs.evaluate.program import Program
 
 FIXED_POINT_TOLERANCE = 1e-5
 MAX_NEWTON_STEPS = 100
 MAX_MARGIN = 1e50
 """Keeps the logarithm of an error finite where a class has no variance."""
+
+
+class _Programs(NamedTuple):
+    noise: Program
+    inverse: Program
+    """The coefficients in R⁻¹ of C₁, C₂, D₁ and D₂."""
+    feedback: Program
+    step: Program
+    scores: Program
+
+
+@cache
+def _programs(known_midpoint: bool) -> _Programs:
+    parameters = [limit.keep, n, *formula.share, *formula.delta]
+    traces = [*parameters, *formula.TRACES, *formula.PRODUCTS]
+    inverse = formula.INVERSE_OF_R.xreplace(formula.MASKED)
+    matrices = {matrix: sp.Dummy() for matrix in (*formula.C, *formula.D)}
+    offset = {formula.offset: 0} if known_midpoint else {}
+    scores = [*(formula.SCORE.table[name].xreplace(offset) for name in formula.mean), *formula.variance]
+
+    def program(outputs: list[sp.Expr], *more: sp.Expr) -> Program:
+        return Program(formula.in_traces(sp.Tuple(*outputs)), [*traces, *more], NUMPY)
+
+    return _Programs(
+        Program(
+            [formula.NOISE], [limit.keep, limit.alpha, formula.entry_mean, formula.entry_variance], NUMPY
+        ),
+        Program([inverse.xreplace(matrices).diff(x) for x in matrices.values()], parameters, NUMPY),
+        program([1 - formula.T[0, 0], formula.determinant]),
+        program(list(formula.NEWTON_STEP)),
+        program(scores, *formula.FORMS, formula.separation),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,27 +87,24 @@ class Theory:
 
     def predict(self, fill: Fill, *, keep: float, ridge: float, start: Array | None = None) -> Prediction:
         """``start`` is a guess at δ, such as that of a nearby α."""
-        n, repeats = self.counts.sum(), self.covariances.repeats
-        shares = self.counts / n
+        programs, rows, repeats = _programs(self.known_midpoint), self.counts.sum(), self.covariances.repeats
         penalty = ridge * squared_scale(keep, fill)
-        noise = keep * (1 - keep) * (self.covariances.variances + np.square(self.means - fill))
+        (noise,) = programs.noise(keep, fill, self.means, self.covariances.variances)
         gap = self.means[1] - self.means[0]
-        # Each Vₖ as a combination of C₁, C₂ and the two diagonals of noise.
-        masked = np.hstack([keep**2 * np.eye(2), np.eye(2)])
         delta = np.zeros(2) if start is None else start
         for _ in range(MAX_NEWTON_STEPS):
-            weights = shares / (1 + delta)
+            parameters = [keep, rows, *(self.counts / rows), *delta]
+            weights = np.array(programs.inverse(*parameters))
             resolvent = self.covariances.resolvent(
-                keep**2 * weights, weights @ noise + penalty, noise, keep * gap
+                weights[:2], weights[2:] @ noise + penalty, noise, keep * gap
             )
-            damping = weights / (1 + delta)
-            feedback = np.eye(2) - masked @ resolvent.products @ masked.T * damping / n
+            traces = [*parameters, *resolvent.traces, *resolvent.products.flat]
             # The map for δ is concave, so Newton's method converges from wherever T contracts, and it
             # contracts at the bound that R ≤ 1/penalty gives.
-            if feedback[0, 0] <= 0 or np.linalg.det(feedback) <= 0:
-                delta = (keep**2 * self.covariances.variances + noise) @ repeats / (n * penalty)
+            if min(programs.feedback(*traces)) <= 0:
+                delta = (keep**2 * self.covariances.variances + noise) @ repeats / (rows * penalty)
                 continue
-            step = np.linalg.solve(feedback, masked @ resolvent.traces / n - delta)
+            step = np.array(programs.step(*traces))
             if (np.abs(step) <= FIXED_POINT_TOLERANCE * (1 + delta)).all():
                 break
             delta = np.maximum(delta + step, 0)
@@ -83,13 +112,8 @@ class Theory:
             raise singular_features()
 
         direction = resolvent.solution
-        clean_forms = self.covariances.forms(direction)
-        masked_forms = keep**2 * clean_forms + noise @ (repeats * np.square(direction))
-        spill = np.linalg.solve(feedback, masked @ resolvent.products[:, :2] / n)
-        variances = clean_forms + (damping * masked_forms + 1 / shares) @ spill
-        # A midpoint estimated from the rows that trained the weights shifts every score.
-        offset = 0 if self.known_midpoint else keep * np.diff(resolvent.traces[:2] / self.counts)[0] / 2
-        margins = direction @ (repeats * gap) / 2 + np.array([offset, -offset])
+        forms = [*self.covariances.forms(direction), *(noise @ (repeats * np.square(direction)))]
+        means, variances = np.reshape(programs.scores(*traces, *forms, direction @ (repeats * gap)), (2, 2))
         deviations = np.sqrt(np.maximum(variances, np.finfo(float).tiny))
-        margins = np.clip(margins / deviations, -MAX_MARGIN, MAX_MARGIN)
+        margins = np.clip(means / deviations, -MAX_MARGIN, MAX_MARGIN)
         return Prediction(float(np.logaddexp(*log_ndtr(-margins)) - np.log(2)), margins, delta)

@@ -8,8 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from proofs.alpha import limit
 from proofs.alpha.data.examples import MAX_MAGNITUDE, Array, Examples
+from proofs.alpha.data.formula import SQUARED_SCALE
 from proofs.errors import InputError, LimitError
+from proofs.evaluate.arithmetics import NUMPY
+from proofs.evaluate.program import Program
 from proofs.exact import keep_probability, positive, rational
 
 Fill = float | Array
@@ -18,6 +22,8 @@ Fill = float | Array
 MIN_KEEP = 1e-6
 TRUSTED_CONDITION = 1e10
 """Up to this condition number, a Gram matrix leaves six good digits; past it, the rows are decomposed."""
+
+_SQUARED_SCALE = Program([SQUARED_SCALE], [limit.keep, limit.alpha**2], NUMPY)
 
 
 def checked_keep(keep: Any, drop: Any) -> float:
@@ -51,7 +57,7 @@ def checked_fill(alpha: Any, feature_means: Array) -> Fill:
 
 def squared_scale(keep: float, fill: Fill) -> float:
     """s². With one α a feature, α² stands for the mean of their squares."""
-    return keep + float(np.mean(np.square(fill))) * keep * (1 - keep)
+    return float(_SQUARED_SCALE(keep, np.mean(np.square(fill)))[0])
 
 
 def draw_mask(shape: tuple[int, ...], keep: float, rng: np.random.Generator) -> NDArray[np.bool_]:
@@ -100,7 +106,11 @@ def fit(examples: Examples, *, keep: float, ridge: float, fill: Fill, rng: np.ra
     """The weights w from one draw of the mask. A clean x is scored by wᵀ(x − midpoint)."""
     rows = masked_rows(examples.features, draw_mask(examples.features.shape, keep, rng), fill)
     scale = squared_scale(keep, fill)
-    penalty = len(rows) * ridge * scale
+    weights: Array = np.sqrt(scale) * ridge_weights(rows, examples.targets, len(rows) * ridge * scale)
+    return weights
+
+
+def ridge_weights(rows: Array, targets: Array, penalty: float) -> Array:
     left, squares, right = spectrum(rows, penalty)
-    weights: Array = np.sqrt(scale) * (examples.targets @ left / (squares + penalty)) @ right
+    weights: Array = targets @ left / (squares + penalty) @ right
     return weights
