@@ -1,6 +1,8 @@
 """The checks of the α-dropout entries can fail, and do not fail on right formulas."""
 
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,8 +12,8 @@ from joblib import parallel_config
 import proofs
 from proofs import Status
 from proofs.alpha import limit
-from proofs.alpha.printed import Fix
-from proofs.catalog.seddik import ENTRIES, experiments, figure, judge, optimum, tuning
+from proofs.alpha.printed import Fix, printed
+from proofs.catalog.seddik import ENTRIES, experiments, figure, judge, optimum, reduction, tuning
 from proofs.catalog.seddik.judge import Gap, Simulated, status_of
 from proofs.catalog.seddik.proving import prove_all
 from proofs.evaluate.estimate import Estimate
@@ -67,7 +69,7 @@ def test_each_part_of_a_contradiction_stands_alone(id):
 
 
 def test_other_seeds_never_reverse_a_verdict(deep):
-    entries = SIMULATED if deep else [proofs.entry("seddik/corrected-test-error")]
+    entries = SIMULATED if deep else [proofs.entry("seddik/any-covariances")]
     seeds = range(1, 1 + (DEEP_SEEDS if deep else 2))
     found = [(entry.expected, entry.check(False, seed=seed).status) for seed in seeds for entry in entries]
     assert all(status in (expected, Status.UNDECIDED) for expected, status in found)
@@ -105,6 +107,21 @@ def test_the_statements_about_zero_agree_with_the_certificate(ridge):
     model = proofs.AlphaModel([2, 2, -2, -2] + [0] * 121, 2000, keep="1/4", ridge=ridge)
     verdict = prove_all("", False, optimum._against_zero("", model, helps=False))
     assert (verdict.status == Status.PROVED) == (model.optimal_alpha().alpha == 0)
+
+
+@pytest.mark.parametrize("fix", list(Fix), ids=lambda fix: fix.name)
+def test_the_two_notations_agree_only_with_every_correction(monkeypatch, fix):
+    monkeypatch.setattr(reduction, "printed", lambda fixes: printed(fixes & ~fix))
+    assert proofs.entry("seddik/same-limit").verify().status == Status.REFUTED
+
+
+def test_the_refutations_do_not_rest_on_our_later_corrections():
+    """The formulas that drew the paper's figure are not convex either, and prefer 0 at a large ridge."""
+    error = experiments.by_formula(partial(printed, Fix.SQUARE), limit.TEST_ERROR)
+    left, middle, right = (error(optimum._figure(), Fraction(step, 4)) for step in range(3))
+    assert middle > (left + right) / 2
+    at_zero, *others = (error(optimum._figure(Fraction(10)), Fraction(x)) for x in (0, 0.1, 1, 2, 5, 50))
+    assert at_zero < min(others)
 
 
 def test_every_false_statement_has_a_correction_that_holds():

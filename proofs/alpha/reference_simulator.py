@@ -47,8 +47,11 @@ def regularized_gram(x: Array, ridge: float) -> Array:
 
 
 def fit(x: Array, labels: Array, mu: Array, ridge: float) -> Trial:
-    """Train on X. Given the weights w, a clean test score is exactly normal, so no test set is drawn."""
-    weights = np.linalg.solve(regularized_gram(x, ridge), x @ labels / len(labels))
+    return outcome(np.linalg.solve(regularized_gram(x, ridge), x @ labels / len(labels)), x, labels, mu)
+
+
+def outcome(weights: Array, x: Array, labels: Array, mu: Array) -> Trial:
+    """Given the weights w, a clean test score is exactly normal, so no test set is drawn."""
     mean, variance = float(mu @ weights), float(weights @ weights)
     scores = labels * (weights @ x)
     return Trial(

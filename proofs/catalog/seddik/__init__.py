@@ -2,10 +2,12 @@
 
 from proofs.catalog.seddik import (
     clean_score,
+    covariances,
     derivatives,
     features,
     figure,
     optimum,
+    reduction,
     resolvent,
     training_score,
     transform,
@@ -22,8 +24,10 @@ ENTRIES = tuple(
         figure,
         derivatives,
         training_score,
+        reduction,
         optimum,
         tuning,
+        covariances,
     )
     for entry in topic.ENTRIES
 )

@@ -2,14 +2,17 @@
 
 from functools import partial
 
+import sympy as sp
+
 from proofs.alpha import limit
-from proofs.alpha.definitions import CORRECTED
+from proofs.alpha.definitions import CORRECTED, j, mu, over_entries
 from proofs.alpha.formulas import formulas
 from proofs.alpha.limit import m, nu
 from proofs.alpha.printed import Fix, printed
 from proofs.catalog.entry import Entry
 from proofs.catalog.seddik.experiments import (
     FIGURE,
+    THRESHOLDS,
     UNEQUAL,
     WEAK,
     WIDE,
@@ -18,7 +21,11 @@ from proofs.catalog.seddik.experiments import (
     by_formula,
 )
 from proofs.catalog.seddik.judge import Comparison, Simulated
+from proofs.catalog.seddik.proving import Lemma, equal, prove_all
 from proofs.catalog.sources import OURS, SEDDIK
+from proofs.claims.verdict import Verdict
+from proofs.masks.moments import E, Var
+from proofs.masks.variables import gaussian
 
 _REPAIRED = Fix.SQUARE | Fix.ETA | Fix.SECOND_MOMENT
 
@@ -47,7 +54,44 @@ def _error(label: str, sign: int) -> Simulated:
     return Simulated([Comparison(label, WEAK, "test_error", by_formula(lambda: CORRECTED, formula))])
 
 
+def _below(threshold: float) -> Comparison:
+    formula = limit.TEST_ERROR.xreplace({m: m - sp.Rational(threshold)})
+    predict = by_formula(lambda: CORRECTED, formula)
+    return Comparison(f"P(g ≤ {threshold:g})", WIDE, f"below {threshold}", predict)
+
+
+def _moments_given_the_weights(deep: bool) -> Verdict:
+    w, y = sp.IndexedBase("w", real=True)[j], sp.Symbol("y", real=True)
+    score = over_entries(w * (y * mu[j] + gaussian("z")[j]))
+    return prove_all(
+        "every p, μ and w",
+        deep,
+        Lemma("The mean:", equal(E(score), y * over_entries(w * mu[j]))),
+        Lemma("The variance:", equal(Var(score), over_entries(w**2))),
+    )
+
+
 ENTRIES = (
+    Entry(
+        id="seddik/score-given-weights",
+        title="The moments of a test score, given the weights",
+        source=OURS,
+        statement="Given the weights w, the score wᵀx of a clean example x = yμ + z has the mean yμᵀw and "
+        "the variance ‖w‖². The simulations use these, and so need no test set.",
+        check=_moments_given_the_weights,
+        expected="proved",
+    ),
+    Entry(
+        id="seddik/theorem-3.3-normal",
+        title="A test score is normal",
+        source=SEDDIK,
+        number="Theorem 3.3",
+        statement="Over training sets and test examples together, the score g of a clean example tends to "
+        "a normal law. The check takes class 2 (y = +1), and compares P(g ≤ t) with Φ((t − m)/√ν) for the "
+        "corrected m and ν, so that only the normal law is at issue.",
+        check=Simulated([_below(threshold) for threshold in THRESHOLDS]),
+        expected="supported",
+    ),
     Entry(
         id="seddik/theorem-3.3-mean",
         title="The mean mₐ of a test score",
@@ -109,8 +153,7 @@ ENTRIES = (
         title="m and ν, corrected, for any class sizes",
         source=OURS,
         statement="Let ȳ be the mean label. As n and p grow together with ‖μ‖ bounded, the score of a clean "
-        "example of class y has the mean ym and the variance ν below. For equal classes they agree with the "
-        "paper's formulas, once corrected, up to O(1/n).",
+        "example of class y has the mean ym and the variance ν below.",
         formulas=lambda: formulas().displayed("m", "nu"),
         check=_corrected_moments(FIGURE, WIDE, UNEQUAL, WIDE_UNEQUAL),
         expected="supported",

@@ -1,5 +1,6 @@
 """The simulated settings: each keeps p/n and the entries of μ that are not 0, and grows n and p together."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -17,6 +18,9 @@ from proofs.evaluate.precision import flint_precision
 from proofs.parallel import run_tasks, task_seeds
 
 COMPLEX_POINTS = (-2 - 0.1j, -0.5 - 0.1j, -1.5 + 0.5j, 1 + 1j)
+
+THRESHOLDS = (0.5, 1.0)
+"""Where the distribution function of a test score is measured."""
 
 _BITS = 256
 
@@ -40,9 +44,10 @@ class Experiment:
     def __str__(self) -> str:
         mu = ", ".join(map(str, [*self.entries, 0, "…"])).replace("-", "−")
         shares = Fraction(*self.n)
+        classes = "equal classes" if shares == 1 else f"classes as {shares.numerator} to {shares.denominator}"
         return (
-            f"{self.name}: μ = ({mu}), p/n = {Fraction(self.p, sum(self.n))}, classes in the ratio "
-            f"{shares.numerator} to {shares.denominator}, ε = {self.keep}, γ = {self.ridge}, α = {self.alpha}"
+            f"The setting “{self.name}” has μ = ({mu}), p/n = {Fraction(self.p, sum(self.n))}, {classes}, "
+            f"ε = {self.keep}, γ = {self.ridge} and α = {self.alpha}"
         )
 
 
@@ -61,32 +66,40 @@ FIGURE_SCALE = 5
 PLAIN = replace(FIGURE, name="Plain", keep=Fraction(1, 2), alpha=Fraction(0))
 UNEQUAL = replace(FIGURE, name="Unequal", entries=(2, 2, 2, 2), n=(80, 320))
 WIDE = replace(FIGURE, name="Wide", p=120, n=(30, 30), ridge=Fraction(1))
-WIDE_UNEQUAL = replace(WIDE, name="Wide unequal", entries=(2, 2, 1), n=(15, 45), keep=Fraction(1, 2))
+WIDE_UNEQUAL = replace(WIDE, name="Wide unequal", entries=(2, 2, 1), p=80, n=(10, 30), keep=Fraction(1, 2))
 WEAK = replace(FIGURE, name="Weak", entries=(1, -1), p=50, n=(100, 100), alpha=Fraction(1))
 NOISE = replace(WEAK, name="Noise", entries=(), keep=Fraction(1), alpha=Fraction(0))
+WIDE_NOISE = replace(NOISE, name="Wide noise", p=40, n=(10, 10))
 
 Measure = Callable[[Experiment, Setting, np.random.Generator], Mapping[str, float]]
 Prediction = Callable[[Setting, Fraction], float]
 
 
-def _features(experiment: Experiment, setting: Setting, rng: np.random.Generator) -> Array:
-    clean, kept, _ = oracle.draw(setting.mu, setting.class_sizes, float(setting.keep), rng)
-    return oracle.features(clean, kept, float(setting.keep), float(experiment.alpha))
+def _features(experiment: Experiment, setting: Setting, rng: np.random.Generator) -> tuple[Array, Array]:
+    clean, kept, labels = oracle.draw(setting.mu, setting.class_sizes, float(setting.keep), rng)
+    return oracle.features(clean, kept, float(setting.keep), float(experiment.alpha)), labels
+
+
+def _of_scores(trial: oracle.Trial) -> dict[str, float]:
+    deviation = math.sqrt(2 * trial.variance)
+    below = {f"below {t}": math.erfc((trial.mean - t) / deviation) / 2 for t in THRESHOLDS}
+    # Centred scores sum to 0, so two equal classes have opposite means.
+    return trial._asdict() | below | {"train_mean_of_class_1": -trial.train_mean}
 
 
 def scores(experiment: Experiment, setting: Setting, rng: np.random.Generator) -> Mapping[str, float]:
-    keep, ridge, alpha = map(float, (setting.keep, setting.ridge, experiment.alpha))
-    trial = oracle.trial(setting.mu, n=setting.class_sizes, keep=keep, ridge=ridge, alpha=alpha, rng=rng)
-    # Centred scores sum to 0, so two equal classes have opposite means.
-    return trial._asdict() | {"train_mean_of_class_1": -trial.train_mean}
+    return _of_scores(oracle.fit(*_features(experiment, setting, rng), setting.mu, float(setting.ridge)))
 
 
 def resolvent(experiment: Experiment, setting: Setting, rng: np.random.Generator) -> Mapping[str, float]:
-    """Traces and forms of Q. A second sample stands for C_ε, so that no formula enters."""
-    q = np.linalg.inv(oracle.regularized_gram(_features(experiment, setting, rng), float(setting.ridge)))
-    fresh, mu = _features(experiment, setting, rng), setting.mu
-    n, on_mu, on_fresh = fresh.shape[1], q @ mu, q @ fresh
-    return {
+    """The scores, and traces and forms of Q. A second sample stands for C_ε, so that no formula enters."""
+    from scipy.linalg import lapack  # slow to import, but inverts in a third of NumPy's time
+
+    (x, labels), (fresh, _) = (_features(experiment, setting, rng) for _ in range(2))
+    upper = lapack.dpotri(lapack.dpotrf(oracle.regularized_gram(x, float(setting.ridge)).T)[0])[0]
+    q, mu, n = upper + np.triu(upper, 1).T, setting.mu, len(labels)
+    on_mu, on_fresh = q @ mu, q @ fresh
+    return _of_scores(oracle.outcome(q @ (x @ labels) / n, x, labels, mu)) | {
         "trace": np.trace(q) / len(q),
         "signal_diagonal": mu**2 @ np.diag(q),
         "form": mu @ on_mu,
@@ -97,9 +110,14 @@ def resolvent(experiment: Experiment, setting: Setting, rng: np.random.Generator
 
 
 def spectrum(experiment: Experiment, setting: Setting, rng: np.random.Generator) -> Mapping[str, float]:
-    eigenvalues = np.linalg.eigvalsh(oracle.regularized_gram(_features(experiment, setting, rng), 0))
+    eigenvalues = np.linalg.eigvalsh(oracle.regularized_gram(_features(experiment, setting, rng)[0], 0))
     means = {z: np.mean(1 / (eigenvalues + z)) for z in COMPLEX_POINTS}
     return {f"{part} {z}": getattr(mean, part) for z, mean in means.items() for part in ("real", "imag")}
+
+
+def usual_measure(experiment: Experiment) -> Measure:
+    """Where the resolvent is wanted too, one inverse serves both."""
+    return resolvent if experiment in (WEAK, WIDE) else scores
 
 
 def _one_trial(

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from proofs.catalog.seddik.experiments import Experiment, Measure, Prediction, samples, scores
+from proofs.catalog.seddik.experiments import Experiment, Measure, Prediction, samples, usual_measure
 from proofs.claims.verdict import Evidence, Status, Step, Verdict
 from proofs.evaluate.estimate import Estimate
 
@@ -33,7 +33,7 @@ class Comparison:
     experiment: Experiment
     key: str
     predict: Prediction
-    measure: Measure = scores
+    measure: Measure | None = None
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,9 @@ def false_alarm_rate(trials: int) -> float:
 
 def gaps_of(comparison: Comparison, scales: Sequence[int], trials: int, seed: int) -> list[Gap]:
     experiment, gaps = comparison.experiment, []
+    measure = comparison.measure or usual_measure(experiment)
     for scale in scales:
-        mean = Estimate.of(samples(comparison.measure, experiment, scale, trials, seed)[comparison.key])
+        mean = Estimate.of(samples(measure, experiment, scale, trials, seed)[comparison.key])
         predicted = comparison.predict(experiment.setting(scale), experiment.alpha)
         gaps.append(Gap(float(mean.value), float(mean.stderr), predicted))
     return gaps
@@ -102,11 +103,13 @@ class Simulated:
             for item, gaps in found
             for scale, gap in zip(scales, gaps, strict=True)
         )
-        tolerance = (
-            f"{AGREEMENT_ERRORS} standard errors plus {FINITE_SIZE:.0%} at the largest size; a right "
-            f"formula is contradicted with probability below {len(found) * false_alarm_rate(trials):.1e}"
+        tolerance = f"{AGREEMENT_ERRORS} standard errors plus {FINITE_SIZE:.0%}, at the largest size"
+        false_alarms = Step(
+            f"A right formula is contradicted with probability below {len(found) * false_alarm_rate(trials):.1e}, "
+            "if the simulated means are normal and the finite-size error falls at least as 1/√n."
         )
-        decisive = ", ".join(
+        settings = [Step(f"{setting}.") for setting in dict.fromkeys(item.experiment for item, _ in found)]
+        decisive = " and ".join(
             dict.fromkeys(item.label for (item, _), own in zip(found, statuses, strict=True) if own == status)
         )
         reasons = {
@@ -117,9 +120,7 @@ class Simulated:
         return Verdict(
             status,
             f"{trials} simulated training sets at each of {len(scales)} sizes",
-            steps=tuple(
-                Step(f"{setting}.") for setting in dict.fromkeys(item.experiment for item, _ in found)
-            ),
+            steps=(*settings, false_alarms),
             evidence=Evidence(
                 len(rows), tolerance, seed, ("quantity", "setting", "n", "formula", "simulated"), rows
             ),

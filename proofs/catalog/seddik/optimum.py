@@ -1,5 +1,6 @@
 """Which α is best, in the corrected limit."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -41,9 +42,17 @@ def _figure(ridge: Fraction = FIGURE.ridge) -> Setting:
     return replace(FIGURE, ridge=ridge).setting(FIGURE_SCALE)
 
 
-def _beats(text: str, setting: Setting, better: int, worse: int) -> Lemma:
-    claim = below(squared_margin(setting, worse), squared_margin(setting, better))
-    return Lemma(text, claim, shown=below(M(worse), M(better)))
+def margin_text(square: sp.Expr) -> str:
+    """The margin, to read beside an exact comparison of squares."""
+    return f"{math.sqrt(float(square)):.4f}"
+
+
+def _beats(setting: Setting, better: int, worse: int) -> Lemma:
+    low, high = squared_margin(setting, worse), squared_margin(setting, better)
+    text = (
+        f"The margin M = m/√ν is {margin_text(high)} at α = {better} and {margin_text(low)} at α = {worse}:"
+    )
+    return Lemma(text, below(low, high), shown=below(M(worse), M(better)))
 
 
 def _against_zero(text: str, setting: Setting, *, helps: bool, within: int | None = None) -> Lemma:
@@ -61,15 +70,17 @@ def _some_alpha_is_best(deep: bool) -> Verdict:
     ridge = Fraction(10)
     setting = _figure(ridge)
     text = f"Take {_FIGURE}, but γ = {ridge}. For every α ≠ 0, the margin M = m/√ν has"
-    verdict = prove_all("one model, and every real α", deep, _against_zero(text, setting, helps=False))
+    verdict = prove_all(
+        "the corrected limit, over every real α", deep, _against_zero(text, setting, helps=False)
+    )
     if verdict.status is not Status.PROVED:
         reason = "It was not proved that α = 0 alone is best in the model tried."
         return Verdict(Status.UNDECIDED, verdict.scope, reason=reason)
-    minimizers = Step("The two sides below are the size of the only best α, and 0.")
-    witness = Witness(
-        {limit.keep: sp.Rational(FIGURE.keep), limit.ridge: sp.Rational(ridge)}, sp.S.Zero, sp.S.Zero
-    )
-    claim = below(0, sp.Abs(sp.Symbol("alpha^*")))
+    minimizers = Step("So the only best α is α* = 0.")
+    values = {name: sp.Rational(x) for name, x in inputs(setting, Fraction(0)).items() if name != alpha}
+    best = sp.Symbol("alpha^*")
+    witness = Witness(values | {best: sp.S.Zero}, sp.S.Zero, sp.S.Zero)
+    claim = sp.Ne(best, 0, evaluate=False)
     return replace(
         verdict, status=Status.REFUTED, claim=claim, steps=(*verdict.steps, minimizers), witness=witness
     )
@@ -90,15 +101,25 @@ def _depends_on_the_model(deep: bool) -> Verdict:
     )
 
 
+def _in_radicals(setting: Setting, point: sp.Expr) -> sp.Expr:
+    """m²/ν in the short form A + B√d."""
+    q, root = sp.Symbol("q", positive=True), sp.radsimp(stieltjes(setting.ridge, c=setting.c))
+    above, below_line = (
+        sp.expand(part.subs(q, root))
+        for part in sp.cancel(squared_margin(setting, point, q)).as_numer_denom()
+    )
+    return sp.expand(above * sp.radsimp(1 / below_line))
+
+
 def _convex(deep: bool) -> Verdict:
-    points = [sp.Rational(step, 10) for step in range(3)]
-    errors = [
-        limit.ERROR_OF_MARGIN.xreplace({limit.margin: sp.sqrt(squared_margin(_figure(), x))}) for x in points
-    ]
+    points = [sp.Rational(step, 4) for step in range(3)]
+    squares = [_in_radicals(_figure(), x) for x in points]
+    errors = [limit.ERROR_OF_MARGIN.xreplace({limit.margin: sp.sqrt(square)}) for square in squares]
     verdict = decide(at_most(errors[1], (errors[0] + errors[2]) / 2), deep)
     left, middle, right = map(sp.Function("error"), points)
     step = Step(f"Take {_FIGURE} and γ = 0.01, and compare the two sides in ball arithmetic.")
-    return replace(verdict, claim=at_most(middle, (left + right) / 2), steps=(step,))
+    claim = at_most(middle, (left + right) / 2)
+    return replace(verdict, scope="the corrected limit", claim=claim, steps=(step,))
 
 
 def _several_minima(deep: bool) -> Verdict:
@@ -106,7 +127,7 @@ def _several_minima(deep: bool) -> Verdict:
     lemmas = []
     for index, (left, right) in enumerate(pairwise((0, 1, 3, 12, 30))):
         better, worse = (left, right) if index % 2 else (right, left)
-        lemmas.append(_beats(f"The error at α = {better} is below that at {worse}:", setting, better, worse))
+        lemmas.append(_beats(setting, better, worse))
     return prove_all("one model", deep, *lemmas)
 
 
@@ -139,8 +160,8 @@ ENTRIES = (
         source=SEDDIK,
         number="Discussion of Figure 2",
         statement="In the setting of Figure 2, the test error is a convex function of α. It is said of that "
-        "figure only. The check uses the corrected m and ν, near α = 0. The slides do not have this; it "
-        "follows a transcription of the workshop paper.",
+        "figure only, whose points at α = 0, 1, …, 10 do bend upward; the check looks between 0 and 1, with the "
+        "corrected m and ν. The slides do not have this; it follows a transcription of the workshop paper.",
         check=_convex,
         expected="refuted",
         corrected_by="seddik/several-minima",

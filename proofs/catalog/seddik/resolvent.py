@@ -7,7 +7,7 @@ from proofs.alpha.definitions import Definitions, j, mu, over_entries, p
 from proofs.alpha.limit import delta
 from proofs.alpha.printed import D, k, printed
 from proofs.catalog.entry import Entry
-from proofs.catalog.seddik.experiments import WEAK, WIDE, by_formula, resolvent
+from proofs.catalog.seddik.experiments import WEAK, WIDE, by_formula
 from proofs.catalog.seddik.judge import Comparison, Simulated
 from proofs.catalog.sources import OURS, SEDDIK
 
@@ -22,7 +22,7 @@ def _with_diagonal() -> Definitions:
 def _against_resolvents(*quantities: tuple[str, str, sp.Expr]) -> Simulated:
     return Simulated(
         [
-            Comparison(label, experiment, key, by_formula(_with_diagonal, formula), resolvent)
+            Comparison(label, experiment, key, by_formula(_with_diagonal, formula))
             for experiment in (WEAK, WIDE)
             for label, key, formula in quantities
         ]

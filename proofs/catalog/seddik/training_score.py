@@ -80,14 +80,14 @@ ENTRIES = (
         title="The variance of a training score",
         source=SEDDIK,
         number="Theorem 3.5",
-        statement="The variance of a training example's score tends to ν̄ − m̄², where η_ε = η(C_ε) and Δ_ε "
-        "= μᵀΔ(C_ε)μ. It is checked as printed, and again with η corrected, which leaves the term δu/(1 + "
+        statement="The variance of a training example's score tends to V̄ = ν̄ − m̄², where η_ε = η(C_ε) and "
+        "Δ_ε = μᵀΔ(C_ε)μ. It is checked as printed, and again with η corrected, which leaves the term δu/(1 + "
         "δ)³ at issue. The slides do not have this; it follows a transcription of the workshop paper.",
         formulas=lambda: printed().equations(train_square),
         check=Simulated(
             [
-                _printed_variance("ν̄ − m̄²", WIDE, Fix.NONE),
-                _printed_variance("with η corrected", WIDE, Fix.ETA),
+                _printed_variance("V̄ as printed", WIDE, Fix.NONE),
+                _printed_variance("V̄ with η corrected", WIDE, Fix.ETA),
             ]
         ),
         expected="contradicted",
@@ -97,9 +97,9 @@ ENTRIES = (
         id="seddik/corrected-training-moments",
         title="The moments of a training score, corrected",
         source=OURS,
-        statement="For equal classes, the score of a training example of class y has the mean ym̄. Its "
-        "second moment is the printed ν̄ with (1 + δ)η_ε for η_ε and with the term δu/(1 + δ)³ doubled. In "
-        "the names of the corrected limit, its variance is V̄.",
+        statement="For equal classes, the score of a training example of class y has the mean ym̄. Over both "
+        "classes together, y times the score has as its second moment the printed ν̄, with (1 + δ)η_ε for η_ε "
+        "and with the term δu/(1 + δ)³ doubled. In the names of the corrected limit, its variance is V̄.",
         formulas=lambda: [
             *printed(_REPAIRED).equations(train_square),
             *training.MOMENTS.equations(train_mean, training.train_variance),
@@ -134,7 +134,7 @@ ENTRIES = (
         source=OURS,
         statement="Given an example's label y and its masks Bⱼ, its score is normal, but the masks of the "
         "large entries of μ do not average out. For any class sizes, the training error tends to the mean "
-        "over y and B of the probability below.",
+        "over y and B of the probability P below. The other names are those of the corrected limit.",
         formulas=lambda: [*_mixture_formulas(), equal(sp.Symbol("P"), training.ERROR_GIVEN_MASKS)],
         check=Simulated(
             [

@@ -9,7 +9,7 @@ from proofs.alpha.printed import DISCRIMINANT, PRINTED_Q
 from proofs.alpha.setting import Setting
 from proofs.alpha.stieltjes import LOWER_EDGE, UPPER_EDGE, C, Q, Z, stieltjes
 from proofs.catalog.entry import Entry
-from proofs.catalog.seddik.experiments import COMPLEX_POINTS, NOISE, spectrum
+from proofs.catalog.seddik.experiments import COMPLEX_POINTS, NOISE, WIDE_NOISE, Experiment, spectrum
 from proofs.catalog.seddik.judge import Comparison, Simulated
 from proofs.catalog.seddik.proving import Lemma, below, equal, prove_all
 from proofs.catalog.sources import OURS, SEDDIK
@@ -62,15 +62,20 @@ def _principal(z: complex, c: Fraction) -> complex:
     return complex(Program([PRINTED_Q], [Z, C], NUMPY)(z, float(c))[0])
 
 
-def _against_eigenvalues(q: Callable[[complex, Fraction], complex], points: tuple[complex, ...]) -> Simulated:
-    def comparison(z: complex, part: str, name: str) -> Comparison:
+def _against_eigenvalues(
+    q: Callable[[complex, Fraction], complex], *cases: tuple[Experiment, tuple[complex, ...]]
+) -> Simulated:
+    def comparison(experiment: Experiment, z: complex, part: str, name: str) -> Comparison:
         def predict(setting: Setting, alpha: Fraction) -> float:
             return float(getattr(q(z, setting.c), part))
 
         point = f"{z.real:g} {'+' if z.imag > 0 else '-'} {abs(z.imag):g}i".replace("-", "−")
-        return Comparison(f"{name} q({point})", NOISE, f"{part} {z}", predict, spectrum)
+        return Comparison(f"{name} q({point})", experiment, f"{part} {z}", predict, spectrum)
 
-    return Simulated([comparison(z, *part) for z in points for part in (("real", "Re"), ("imag", "Im"))])
+    parts = (("real", "Re"), ("imag", "Im"))
+    return Simulated(
+        [comparison(experiment, z, *part) for experiment, points in cases for z in points for part in parts]
+    )
 
 
 ENTRIES = (
@@ -99,11 +104,11 @@ ENTRIES = (
         id="seddik/q-principal-branch",
         title="q(z) with the principal square root, for complex z",
         source=SEDDIK,
-        number="Proposition 3.2",
-        statement="The slides take z anywhere off the negative real axis, and name no branch of the square "
-        "root. The reading checked here is the one that software gives by default: with the principal root, "
-        "q(z) is the limit of tr Q(z)/p for every such z.",
-        check=_against_eigenvalues(_principal, COMPLEX_POINTS[:2]),
+        number="Proposition 3.2, one reading",
+        statement="With the principal square root, q(z) is the limit of tr Q(z)/p for every z off the "
+        "negative real axis. The slides name no branch of the root, so this is not their claim: it is what "
+        "software makes of their formula. The classifier needs only z > 0, where the root is right.",
+        check=_against_eigenvalues(_principal, (NOISE, COMPLEX_POINTS[:2])),
         expected="contradicted",
         corrected_by="seddik/corrected-q",
     ),
@@ -114,15 +119,18 @@ ENTRIES = (
         statement="With one principal square root for each edge of the Marchenko–Pastur law, q(z) is the "
         "limit of tr Q(z)/p for every z off the closed negative real axis.",
         formulas=lambda: [equal(_q, Q)],
-        check=_against_eigenvalues(lambda z, c: stieltjes(z, c=c), COMPLEX_POINTS),
+        check=_against_eigenvalues(
+            lambda z, c: stieltjes(z, c=c), (NOISE, COMPLEX_POINTS), (WIDE_NOISE, COMPLEX_POINTS[2:])
+        ),
         expected="supported",
     ),
     Entry(
         id="seddik/q-without-cancellation",
         title="A form of q(z) that does not cancel",
         source=OURS,
-        statement="For z > 0 and c > 0 the printed q(z), which cancels in floats, equals a sum of positive "
-        "terms.",
+        statement="For z > 0 and c > 0 the printed q(z), which cancels in floats, equals the form "
+        "below, in which no term is negative.",
+        formulas=lambda: [equal(_q, Q)],
         check=_stable_form,
         expected="proved",
     ),

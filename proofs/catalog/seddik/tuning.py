@@ -24,7 +24,7 @@ from proofs.alpha.limit import (
 )
 from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
-from proofs.catalog.seddik.optimum import M, squared_margin
+from proofs.catalog.seddik.optimum import M, margin_text, squared_margin
 from proofs.catalog.seddik.proving import Lemma, at_most, below, equal, prove_all
 from proofs.catalog.seddik.transform import fixed_point
 from proofs.catalog.sources import OURS
@@ -81,6 +81,11 @@ def _bound(deep: bool) -> Verdict:
             _ROOT,
         ),
         Lemma(
+            "With both classes present, κ, δ and N are positive:",
+            sp.And(*(below(0, _in_terms_of(name, q, a)) for name in (kappa, delta, N))),
+            [below(imbalance**2, 1), below(0, q), below(0, a), below(0, s1)],
+        ),
+        Lemma(
             "Together these bound ν/m²:",
             at_most(_BOUND, _NOISE_TO_SIGNAL.xreplace({tau: limit.DEFINITIONS[tau]})),
             established,
@@ -109,12 +114,12 @@ def _attained(deep: bool) -> Verdict:
             shown=equal(sp.Limit(entry_over_q, q, 0), 1),
         ),
         Lemma(
-            "With s₁ = qr₁, s₂ = q²r₂ and s₃ = q²r₃, ν/m² is continuous at q = 0:",
+            "With s₁ = qr₁, s₂ = q²r₂ and s₃ = q²r₃, ν/m² is this rational function:",
             equal(scaled, ratio),
             shown=ratio,
         ),
         Lemma(
-            "There r₁ = r₂ = ‖μ‖², and a = ε at α = 0:",
+            "In the limit q = 0 and r₁ = r₂ = ‖μ‖², where it has no pole, and a = ε at α = 0:",
             equal(
                 ratio.xreplace({q: 0, r1: _NORM, r2: _NORM, a: _in_terms_of(a).xreplace({alpha: 0})}), _BOUND
             ),
@@ -132,9 +137,12 @@ def _alpha_wins(deep: bool) -> Verdict:
         limit.norm_squared: int(setting.mu @ setting.mu),
     }
     tuned = _in_terms_of(limit.TUNED_MARGIN).xreplace({name: sp.Rational(x) for name, x in exact.items()})
-    text = "The margin M = m/√ν exceeds the bound that holds at α = 0 for every ridge:"
-    claim = below(tuned**2, squared_margin(setting, point))
-    return prove_all("one model", deep, Lemma(text, claim, shown=below(tuned, M(point))))
+    square = squared_margin(setting, point)
+    text = (
+        f"The margin M = m/√ν is {margin_text(square)}, above the bound of {margin_text(tuned**2)} that holds "
+        "at α = 0 for every ridge (seddik/ridge-beats-alpha):"
+    )
+    return prove_all("one model", deep, Lemma(text, below(tuned**2, square), shown=below(tuned, M(point))))
 
 
 ENTRIES = (
@@ -143,8 +151,8 @@ ENTRIES = (
         title="For equal classes, no α beats a tuned ridge",
         source=OURS,
         statement="For equal classes (κ = 1), the corrected m and ν obey the bound below for every α and "
-        "every ridge γ. For any class sizes it holds at α = 0. A large ridge with α = 0 approaches the "
-        "bound, so for equal classes α only stands in for more ridge.",
+        "every ridge γ. For any class sizes it holds at α = 0. With α = 0 a growing ridge approaches the "
+        "bound (seddik/tuned-ridge-limit), so for equal classes no pair of α and ridge does better.",
         formulas=lambda: [at_most(_BOUND, limit.nu / limit.m**2)],
         check=_bound,
         expected="proved",
