@@ -1,5 +1,6 @@
 """The cells of a text table as numbers and labels. A cell that is neither is named by line and column."""
 
+import re
 import reprlib
 from typing import Any
 
@@ -9,22 +10,43 @@ from numpy.typing import NDArray
 from proofs.alpha.data.examples import Array
 from proofs.cli import spelling
 from proofs.cli.delimited import Sheet
+from proofs.cli.numeric_rows import plain_rows
 from proofs.errors import InputError
 
 _TRUTH = {"true": 1.0, "false": 0.0}
+_MARK_IN_DOUBT = {
+    ",": re.compile(r'"[-+−\d .\'’\u00a0\u202f]*,[\d,.]+(?:[eE][-+−]?\d+)? *"'),
+    ";": re.compile("[,.]"),
+    "\t": re.compile(","),
+    "|": re.compile(","),
+}
+"""For each delimiter, what a file holds if its decimal mark may be other than a point."""
 
 
 def features_and_labels(
     sheet: Sheet, places: list[int], target: int, decimal: str | None
 ) -> tuple[Array, NDArray[Any]]:
     """The columns at ``places``, less those that are wholly blank, and the one at ``target``."""
-    places = _not_blank(sheet, places)
-    for place in places:
-        if sheet.skipped and not sheet.names[place]:
-            raise InputError(
-                f"Column {place} has no name (is it a row index?): name it, or pass --ignore {place}."
-            )
+    unnamed = [place for place in places if not sheet.names[place]]
+    filled = _filled(sheet, unnamed)
+    if sheet.skipped and filled:
+        place = min(filled)
+        raise InputError(
+            f"Column {place} has no name (is it a row index?): name it, or pass --ignore {place}."
+        )
+    places = [place for place in places if sheet.names[place] or place in filled]
+    if not places:
+        raise InputError("The file has no features: every column but the labels is blank.")
     decimal = decimal or _decimal_mark(sheet, places)
+    if (plain := plain_rows(sheet, places, decimal)) is not None:
+        labels = [cell.strip() for cell in plain[1][target]]
+        if spelling.MISSING.isdisjoint(map(str.casefold, set(labels))):
+            return plain[0], _merged(labels)
+    return _cell_by_cell(sheet, places, target, decimal)
+
+
+def _cell_by_cell(sheet: Sheet, places: list[int], target: int, decimal: str) -> tuple[Array, NDArray[Any]]:
+    """Reads grouped digits and truth values too, and says where a cell is wrong."""
     features, labels = [], []
     for line, row in sheet.rows():
         values = _plain_values([row[place] for place in places], decimal)
@@ -39,18 +61,19 @@ def features_and_labels(
     return np.array(features), _merged(labels)
 
 
-def _not_blank(sheet: Sheet, places: list[int]) -> list[int]:
-    blank = {place for place in places if not sheet.names[place]}
+def _filled(sheet: Sheet, places: list[int]) -> set[int]:
+    """Those of ``places`` that are not wholly blank."""
+    blank = set(places)
     for _, row in sheet.rows():
         blank = {place for place in blank if not row[place].strip()}
         if not blank:
             break
-    return [place for place in places if place not in blank]
+    return set(places) - blank
 
 
 def _decimal_mark(sheet: Sheet, places: list[int]) -> str:
     """The mark that some cell settles. Failing that, 1.234 is a decimal unless the file has semicolons."""
-    if not sheet.may_hold_commas and sheet.delimiter != ";":
+    if not _MARK_IN_DOUBT[sheet.delimiter].search(sheet.body):
         return "point"
     doubt = ""
     for line, row in sheet.rows():

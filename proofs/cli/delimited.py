@@ -5,6 +5,7 @@ import re
 import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -39,9 +40,11 @@ class Sheet:
                 )
             yield line, row + [""] * (width - len(row))
 
-    @property
-    def may_hold_commas(self) -> bool:
-        return ('"' if self.delimiter == "," else ",") in self.text
+    @cached_property
+    def body(self) -> str:
+        """The text below the header."""
+        above = list(islice(_filled_rows(self.text, self.delimiter, strict=True), self.skipped))
+        return self.text.split("\n", above[-1][0])[-1] if above else self.text
 
 
 def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:

@@ -1,5 +1,6 @@
 import csv
 import io
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs import InputError, LimitError, ProofsError
-from proofs.cli import tables
+from proofs.cli import cells, tables
 from proofs.cli.tables import read_table
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
@@ -195,3 +196,30 @@ def test_a_damaged_file_gives_finite_numbers_or_a_clear_error(folder, data, kind
         assert str(error).endswith(".")
     else:
         assert np.isfinite(features).all() and len(features) == len(labels)
+
+
+@pytest.mark.parametrize(
+    "text", [CLEAN, EUROPEAN, "Title\n\n" + CLEAN.replace("yes", '"yes, sure"') + ",,\n"]
+)
+def test_plain_numbers_are_read_by_numpy(folder, monkeypatch, text):
+    monkeypatch.delattr(cells, "_cell_by_cell")
+    assert read(folder, text)[0] == FEATURES
+
+
+@SEEDED
+@given(data=st.data(), text=st.sampled_from([CLEAN, EUROPEAN, CLEAN.replace("yes", '"y,s"')]))
+def test_numpy_and_the_reader_of_single_cells_agree(folder, data, text):
+    for _ in range(data.draw(st.integers(1, 3))):
+        place = data.draw(st.integers(10, len(text)))
+        text = text[:place] + data.draw(st.text('\n\t ";,.1e_#-', min_size=1, max_size=2)) + text[place:]
+    ignore = data.draw(st.sampled_from([[], ["a"]]))
+
+    def outcome():
+        try:
+            return read(folder, text, ignore=ignore)
+        except InputError as error:
+            return str(error)
+
+    quick = outcome()
+    with mock.patch.object(cells, "plain_rows", return_value=None):
+        assert quick == outcome()
