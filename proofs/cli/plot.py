@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from proofs.cli import network_options as network
 from proofs.cli.grid import DEFAULT_RIDGE
 from proofs.cli.options import Jobs, Scheduler, progress_bar, workers
 from proofs.errors import InputError
@@ -169,3 +170,33 @@ def rademacher(
     }
     with _panels(output) as (ax,), workers(scheduler), progress_bar("Computing") as progress:
         draw([[1]] * n, **options, n_jobs=jobs, progress=progress, ax=ax)
+
+
+@plot.command()
+def distribution(
+    weights: network.Weights,
+    x: network.Input,
+    activation: network.Activation,
+    dropout: network.Dropout,
+    output: Output,
+    keep: network.Keep = None,
+    drop: network.Drop = None,
+    inverted: network.Inverted = False,
+    row: network.Row = None,
+    layers: network.Layers = None,
+    transpose: network.Transpose = False,
+    index: Annotated[int | None, _option("N", "Which of several outputs to draw, from 0.")] = None,
+) -> None:
+    """A network's exact output distribution against the normal law.
+
+    \b
+    Example:
+      dropout-proofs plot distribution net.npz --x 1,-2,0.5 --activation relu \\
+        --dropout units --keep 0.8 -o output.png
+    """
+    from proofs.cli.weights import read_input
+    from proofs.report.plots.output import distribution as draw
+
+    net = network.load(weights, activation, dropout, inverted=inverted, layers=layers, transpose=transpose)
+    with _panels(output) as (ax,):
+        draw(net, read_input(x, row), **network.rates(keep, drop), output=index, ax=ax)
