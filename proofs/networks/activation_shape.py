@@ -1,5 +1,6 @@
 """What the complexity of a class needs to know of its activation: kinks, oddness, Lipschitz constant."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache
 from itertools import combinations, pairwise
@@ -7,14 +8,22 @@ from typing import Any
 
 import sympy as sp
 
-from proofs.errors import InputError, LimitError
+from proofs.errors import InputError, LimitError, PrecisionError
 from proofs.evaluate.functions import relu
-from proofs.evaluate.reals import sign_of
+from proofs.evaluate.precision import flint_precision
+from proofs.evaluate.reals import real_value, sign, sign_of
 from proofs.networks.dropout import Activation, T, activation_function
 
 MAX_KINKS = 200
 
-exactly = cmp_to_key(lambda first, second: sign_of(sp.expand(first - second)))
+
+def _compare(first: sp.Expr, second: sp.Expr) -> int:
+    with suppress(PrecisionError), flint_precision(128):
+        return sign(real_value(first) - real_value(second))
+    return sign_of(sp.expand(first - second))  # which is slow on long sums, but cancels equal ones
+
+
+exactly = cmp_to_key(_compare)
 """A key for ``min`` and ``max`` that orders SymPy numbers in exact or ball arithmetic."""
 
 

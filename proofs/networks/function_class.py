@@ -40,7 +40,7 @@ def function_class(
     layers = within_depth(len(widths)) + 1
     keeps = tuple(map(keep_probability, per_layer(keep, layers, "keep"), per_layer(drop, layers, "drop")))
     sizes = tuple(size(radius, "radii") for radius in per_layer(radii, layers, "radii"))
-    if inverted:
+    if flag(inverted, "inverted"):
         sizes = tuple(inverted_radius(*layer, kind) for layer in zip(sizes, keeps, strict=True))
     return FunctionClass(kind, tuple(count(width, "Each of widths") for width in widths), keeps, sizes)
 
@@ -49,6 +49,12 @@ def inverted_radius(radius: sp.Expr, keep: sp.Expr, dropout: Dropout) -> sp.Expr
     if keep == 0:
         raise InputError("keep must be greater than 0 for inverted dropout, which divides by it.")
     return radius / keep**dropout.masks_per_connection
+
+
+def flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {reprlib.repr(value)}.")
+    return bool(value)
 
 
 def within_depth(depth: int) -> int:

@@ -7,7 +7,7 @@ import sympy as sp
 from proofs.errors import InputError
 from proofs.exact import expression
 from proofs.networks.bounds.complexity import EXAMPLES
-from proofs.networks.function_class import count, is_list, size
+from proofs.networks.function_class import count, flag, is_list, size
 
 FAILURE = sp.Symbol("delta", positive=True)
 LOSS_BOUND = sp.Symbol("B", positive=True)
@@ -56,5 +56,5 @@ def generalization(
         LOSS_BOUND: high if low == 0 else sp.Max(high, -low),
         LOSS_SPAN: high - low,
     }
-    deviation = DEVIATIONS[version, bool(empirical)].xreplace(values)
+    deviation = DEVIATIONS[version, flag(empirical, "empirical")].xreplace(values)
     return 2 * size(loss_lipschitz, "loss_lipschitz") * size(complexity, "complexity") + deviation

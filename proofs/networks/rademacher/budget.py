@@ -12,6 +12,8 @@ MAX_STEPS = 100_000_000
 """A step is about one product and sum of small fractions."""
 MAX_OUTCOMES = 1_000_000
 """The most outcomes that one law may hold in memory."""
+POWERS_PER_PRODUCT = 8
+"""A power of an integer needs no greatest common divisor, so it is this much cheaper."""
 
 Item = TypeVar("Item")
 
@@ -51,20 +53,25 @@ class Budget:
 
     def _allow(self, steps: float) -> None:
         if steps > self._limit:
-            raise _refusal(f"more than {self._limit:,} steps, by the estimate made as it starts")
+            raise _refusal(f"more than max_steps = {self._limit:,}, by estimate")
 
 
 def _refusal(need: str) -> LimitError:
     return LimitError(
-        f"This complexity needs {need}, which is past the limit; fewer examples, fewer distinct or non-zero "
-        "coordinates, or fewer or narrower layers would fit, and proofs.bounds.corrected works at any size."
+        f"This complexity is past the limit, as it needs {need}; use fewer examples, coordinates or layers, "
+        "digits= for a wide last layer, or proofs.bounds.corrected, which works at any size."
     )
+
+
+def long_cost(bits: int) -> float:
+    """The extra steps in a product and sum of fractions of this length."""
+    return math.pow(min(bits, 1e12) / 600, 1.3)
 
 
 def product_cost(probability: Any, power: int = 1) -> float:
     """The steps in a product and sum of numbers, or polynomials, as long as ``probability ** power``."""
     if isinstance(probability, fmpq):
-        return 1 + math.pow(min(probability.height_bits() * power, 1e12) / 600, 1.3)
+        return 1 + long_cost(probability.height_bits() * power)
     degrees = [min(int(degree) * power, 10**9) + 1 for degree in probability.degrees() if degree > 0]
     terms = 1.0
     for degree in degrees:

@@ -15,7 +15,8 @@ from proofs.evaluate.precision import flint_precision
 from proofs.evaluate.program import Program
 from proofs.evaluate.reals import REALS
 from proofs.networks.dropout import T
-from proofs.networks.rademacher.units import Terms, Unit, dot
+from proofs.networks.rademacher.arrangement import dot
+from proofs.networks.rademacher.units import Terms, Unit
 
 MAX_BOXES = 400
 """The search for one supremum stops here, and the enclosure is then wider than ``TOLERANCE``."""
@@ -60,8 +61,6 @@ class Search:
             self._slope = None
 
     def enclose(self, total: Terms) -> tuple[Any, Any]:
-        if total and total[0][1] < 0:
-            total = tuple((vector, -weight) for vector, weight in total)
         if total not in self._found:
             with flint_precision(_BITS):
                 low, high = self._search(total)

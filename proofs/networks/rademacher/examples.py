@@ -8,8 +8,9 @@ from typing import Any
 
 from flint import fmpq
 
-from proofs.errors import InputError
+from proofs.errors import InputError, LimitError
 from proofs.exact import entries_of, rational, whole
+from proofs.networks.rademacher.arrangement import dot
 from proofs.networks.rademacher.budget import Budget
 from proofs.networks.rademacher.laws import (
     ONE,
@@ -23,6 +24,8 @@ from proofs.networks.rademacher.laws import (
     tallies,
     thinned,
 )
+
+MAX_ENTRIES = 100_000
 
 Batch = tuple[tuple[tuple[int, Vector], int], ...]
 """Sorted pairs ((sign, input), times drawn), without the inputs that are all zero."""
@@ -41,18 +44,35 @@ class Examples:
         return sum(draws for _, draws in self.groups)
 
     @property
+    def inputs(self) -> set[Vector]:
+        return {vector for law, _ in self.groups for vector in law}
+
+    @property
     def largest_square(self) -> Fraction:
-        squares = (sum(entry * entry for entry in vector) for law, _ in self.groups for vector in law)
-        return Fraction(max(squares), self.denominator**2)
+        return Fraction(max(dot(vector, vector) for vector in self.inputs), self.denominator**2)
+
+    @property
+    def on_one_ray(self) -> bool:
+        """Whether the inputs are numbers of one sign."""
+        return self.dimension == 1 and min(self.inputs)[0] * max(self.inputs)[0] >= 0
+
+    @property
+    def repeated_number(self) -> int:
+        """The |input| if it is one number throughout, and otherwise 0."""
+        return abs(min(self.inputs)[0]) if self.dimension == len(self.inputs) == 1 else 0
 
 
-def read_examples(sample: Any, n: Any, probabilities: Any, budget: Budget) -> Examples:
+def read_examples(sample: Any, n: Any, probabilities: Any) -> Examples:
     entries = entries_of(sample, "sample")
     if entries.ndim != 2 or not entries.size:
         raise InputError(
             f"sample must have one row for each example, as in [[1], [2]], not the shape {entries.shape}."
         )
-    budget.hold(entries.size)
+    if entries.size > MAX_ENTRIES:
+        raise LimitError(
+            f"sample has more than the limit of {MAX_ENTRIES:,} entries, but proofs.bounds.corrected works at "
+            "any size."
+        )
     rows = [[rational(entry, "Each entry of sample") for entry in row] for row in entries]
     denominator = math.lcm(*(entry.denominator for row in rows for entry in row))
     columns = [column for column in zip(*rows, strict=True) if any(column)] or [(Fraction(0),) * len(rows)]

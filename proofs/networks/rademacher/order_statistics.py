@@ -2,45 +2,81 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import sympy as sp
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
-from proofs.networks.rademacher.budget import Budget, product_cost
-from proofs.networks.rademacher.laws import Probability
+from proofs.evaluate.reals import real_value
+from proofs.networks.rademacher.budget import POWERS_PER_PRODUCT, Budget, product_cost
+from proofs.networks.rademacher.laws import Law, Probability
 from proofs.networks.rademacher.paths import Conditional
+from proofs.networks.rademacher.results import root
 
-_ROOT_COST = 1_000  # SymPy looks for square factors
-_POWERS_PER_PRODUCT = 8  # a power of an integer needs no greatest common divisor
+Value = Callable[[sp.Expr], sp.Expr]
+"""A function that does not decrease, applied to each supremum."""
+
+_ROOT_COST = 300
 
 
 def mean_maximum(
-    conditional: Conditional, width: int, value: Callable[[sp.Rational], sp.Expr], budget: Budget
+    conditional: Conditional, width: int, value: Value | None, budget: Budget
 ) -> dict[sp.Expr, Probability]:
-    """The mean of ``value`` of the greatest of ``width`` squares, as the coefficient of each irrational."""
+    """The mean of the greatest of ``width`` suprema, as the coefficient of each irrational."""
     laws = []
     squares: set[Any] = set()
     for chance, law in conditional:
-        budget.spend(len(law) * (3 + max(product_cost(p, width) for p in law.values()) / _POWERS_PER_PRODUCT))
+        budget.spend(len(law) * (5 + max(product_cost(p, width) for p in law.values()) / POWERS_PER_PRODUCT))
         laws.append((chance, law))
         squares.update(law)
-    budget.spend_once(len(squares) * _ROOT_COST)
-    values = {square: _split(value(sp.Rational(*map(int, square.as_integer_ratio())))) for square in squares}
+    budget.spend_once(len(squares) * _ROOT_COST * (1 if value is None else 30))
+    values = {square: _split(square, value) for square in squares}
     terms: dict[sp.Expr, list[tuple[Probability, Probability]]] = defaultdict(list)
     for chance, law in laws:
-        ordered, cumulative = sorted(law), fmpq(0)
-        for square, following in zip(ordered, [*ordered[1:], None], strict=True):
-            cumulative += law[square]
+        for square, following, cumulative in _steps(law):
             here, above = values[square], values.get(following, {})
             for factor in here.keys() | above.keys():
                 terms[factor].append((chance * (here.get(factor, 0) - above.get(factor, 0)), cumulative))
     return {factor: _sum_of_powers(pairs, width) for factor, pairs in terms.items()}
 
 
-def _split(number: sp.Expr) -> dict[sp.Expr, fmpq]:
-    parts = (term.as_coeff_Mul() for term in sp.Add.make_args(number))
+def mean_maximum_in_balls(conditional: Conditional, width: int, value: Value | None, budget: Budget) -> arb:
+    """The same mean at the current ``flint_precision``, for which the width costs next to nothing."""
+    total, values = arb(0), {None: arb(0)}
+    for chance, law in conditional:
+        fresh = law.keys() - values.keys()
+        budget.spend(5 * len(law))
+        budget.spend_once(len(fresh) * (5 if value is None else 30 * _ROOT_COST))
+        for square in fresh:
+            plain = arb(_fraction(square)).sqrt()
+            values[square] = plain if value is None else arb(real_value(_applied(value, square)))
+        total += chance * sum(
+            (values[square] - values[following]) * arb(cumulative) ** width
+            for square, following, cumulative in _steps(law)
+        )
+    return total
+
+
+def _steps(law: Law) -> Iterator[tuple[Any, Any, Probability]]:
+    """Each square, the next one up or None, and the probability of at most the first."""
+    ordered = sorted(law)
+    return zip(ordered, [*ordered[1:], None], accumulate(map(law.get, ordered)), strict=True)
+
+
+def _fraction(square: Any) -> fmpq:
+    return fmpq(*map(int, square.as_integer_ratio()))
+
+
+def _applied(value: Value, square: Any) -> sp.Expr:
+    return value(sp.sqrt(sp.Rational(*map(int, square.as_integer_ratio()))))
+
+
+def _split(square: Any, value: Value | None) -> dict[sp.Expr, fmpq]:
+    if value is None:
+        return dict([root(_fraction(square))])
+    parts = (term.as_coeff_Mul() for term in sp.Add.make_args(_applied(value, square)))
     return {factor: fmpq(coefficient.p, coefficient.q) for coefficient, factor in parts}
 
 

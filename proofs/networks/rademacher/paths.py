@@ -26,7 +26,7 @@ from proofs.networks.rademacher.laws import (
     tallies,
     thinned,
 )
-from proofs.networks.rademacher.units import Unit
+from proofs.networks.rademacher.units import Linear, Unit
 
 Conditional = Iterator[tuple[Probability, Law]]
 """The probability of each condition, and under it the law of one unit's squared supremum."""
@@ -49,7 +49,14 @@ class Layers:
 
 def best_path(examples: Examples, layers: Layers, unit: Unit, budget: Budget) -> Conditional:
     if all(width == 1 for width in layers.widths):
-        return _one_path(examples, layers, unit, budget)
+        return iter([(ONE, _one_path(examples, layers, unit, budget))])
+    if layers.weight_keeps[0] * layers.survival(1) == 1:  # no mask tells one path from another
+        return (
+            (chance, {square: ONE}) for square, chance in _one_path(examples, layers, unit, budget).items()
+        )
+    if not isinstance(unit, Linear):
+        # One path meets every sum that the others do, so this counts the costly suprema before finding any.
+        _one_path(examples, layers, unit, budget)
     return (_one_layer if len(layers.widths) == 1 else _many_layers)(examples, layers, unit, budget)
 
 
@@ -70,7 +77,7 @@ def _suprema(sums: Law, unit: Unit, budget: Budget) -> Law:
     return mapped(sums, unit.squares(sums, budget).__getitem__)
 
 
-def _one_path(examples: Examples, layers: Layers, unit: Unit, budget: Budget) -> Conditional:
+def _one_path(examples: Examples, layers: Layers, unit: Unit, budget: Budget) -> Law:
     sums: Law = {unit.zero: ONE}
     for law, draws in budget.each(examples.groups):
         inputs = signed(law, layers.unit_keeps[0], budget)
@@ -78,7 +85,7 @@ def _one_path(examples: Examples, layers: Layers, unit: Unit, budget: Budget) ->
         budget.hold(draws)
         for _ in budget.each(range(draws)):
             sums = _added(sums, terms, unit, budget)
-    yield ONE, _suprema(sums, unit, budget)
+    return _suprema(sums, unit, budget)
 
 
 def _one_layer(examples: Examples, layers: Layers, unit: Unit, budget: Budget) -> Conditional:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import cmp_to_key
 from typing import Any
 
 import sympy as sp
-from flint import arb
+from flint import arb, fmpq, fmpz
 
 from proofs.errors import InconclusiveError
 from proofs.evaluate.precision import flint_precision
@@ -15,21 +16,26 @@ from proofs.exact import expression
 from proofs.networks.activation_shape import exactly
 
 _PRINTABLE_BITS = 14_000  # Python refuses to print an integer of more than 4,300 digits
+_TRIAL_BITS = 15  # SymPy looks for square factors this far
 
 
-class LongRational(sp.Rational):
-    """An exact fraction that is too long to print in full. It shows its first digits."""
+class _Abridged:
+    """An exact number that is too long to print in full. It shows its first digits."""
 
     __slots__ = ()
 
     def _sympystr(self, printer: Any) -> str:
-        return f"{_rounded(self, ROUND_FLOOR, 15)}… (exact; denominator of {self.q.bit_length():,} bits)"
+        return f"{_rounded(self, ROUND_FLOOR, 15)}… (exact; it has an integer of {_bits(self):,} bits)"
 
     def _latex(self, printer: Any) -> str:
         return rf"{printer._print(sp.Float(_rounded(self, ROUND_FLOOR, 15), 15))}\ldots"
 
     def _pretty(self, printer: Any) -> Any:
         return printer._print(sp.Symbol(self._sympystr(printer)))
+
+
+class LongRational(_Abridged, sp.Rational):
+    __slots__ = ()
 
     def __hash__(self) -> int:
         return hash(sp.Rational.from_coprime_ints(self.p, self.q))
@@ -38,10 +44,58 @@ class LongRational(sp.Rational):
         return LongRational.from_coprime_ints, (self.p, self.q)
 
 
+class LongSum(_Abridged, sp.Add):
+    """Anything built from it is a plain ``Add``, and it equals the plain sum of its terms."""
+
+    __slots__ = ()
+    func = sp.Add
+
+    def __eq__(self, other: Any) -> bool:
+        return bool(self._plain() == (other._plain() if isinstance(other, LongSum) else other))
+
+    def __hash__(self) -> int:
+        return hash(self._plain())
+
+    def _plain(self) -> sp.Expr:
+        return sp.Add(*(term for term in self.args if term != 0), evaluate=False)
+
+
+def _bits(number: sp.Expr) -> int:
+    coefficients = (term.as_coeff_Mul()[0] for term in sp.Add.make_args(number))
+    return max(max(abs(coefficient.p), coefficient.q).bit_length() for coefficient in coefficients)
+
+
 def printable(number: sp.Expr) -> sp.Expr:
-    if number.is_Rational and number.q.bit_length() > _PRINTABLE_BITS:
+    if not (number.is_number and _bits(number) > _PRINTABLE_BITS):
+        return number
+    if number.is_Rational:
         return LongRational.from_coprime_ints(number.p, number.q)
-    return number
+    return LongSum(*(number.args if number.is_Add else (sp.S.Zero, number)), evaluate=False)
+
+
+def rational(fraction: fmpq) -> sp.Rational:
+    return sp.Rational.from_coprime_ints(int(fraction.p), int(fraction.q))
+
+
+def root(square: fmpq) -> tuple[sp.Expr, fmpq]:
+    """√square as the root of an integer and a fraction to multiply it by: SymPy's form, found faster."""
+    outside, inside = fmpq(int(square != 0)), fmpz(1)
+    for part, side in ((square.p, 1), (square.q, -1)) if square else ():
+        for factor, power in part.factor_smooth(_TRIAL_BITS):
+            outside *= fmpq(factor) ** (side * power // 2)
+            inside *= factor ** (power % 2)
+    return sp.S.One if inside == 1 else sp.Pow(int(inside), sp.S.Half, evaluate=False), outside
+
+
+def sum_of_roots(coefficients: dict[sp.Expr, fmpq]) -> sp.Expr:
+    """The sum that SymPy would build, without its second search of each root for square factors."""
+    terms = [
+        radical if part == 1 else sp.Mul(rational(part), radical, evaluate=False)
+        for radical, part in coefficients.items()
+        if part and radical != 1
+    ]
+    constant = [rational(part)] if (part := coefficients.get(sp.S.One)) else []
+    return sp.Add(*constant, *sorted(terms, key=cmp_to_key(sp.Basic.compare)), evaluate=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +108,7 @@ class Enclosure:
 
     def displayed(self) -> list[sp.Basic]:
         """The mathematics for ``proofs.latex``."""
-        value = sp.Symbol(r"\mathfrak{R}_n")
+        value = sp.Symbol("ℜ_n")
         return [sp.Le(self.lower, value, evaluate=False), sp.Le(value, self.upper, evaluate=False)]
 
     def __iter__(self) -> Iterator[sp.Expr]:

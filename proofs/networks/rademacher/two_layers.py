@@ -14,6 +14,7 @@ from typing import Any
 from flint import fmpz_mat
 from gmpy2 import mpq
 
+from proofs.networks.rademacher.arrangement import dot
 from proofs.networks.rademacher.budget import Budget
 from proofs.networks.rademacher.examples import Examples, batches, listed
 from proofs.networks.rademacher.laws import (
@@ -27,7 +28,7 @@ from proofs.networks.rademacher.laws import (
     thinned,
 )
 from proofs.networks.rademacher.paths import Conditional, Layers
-from proofs.networks.rademacher.units import Slopes, Unit, dot
+from proofs.networks.rademacher.units import Slopes, Unit
 
 Columns = tuple[Vector, ...]
 """What each first-layer unit is fed on each example, sorted. Of equal columns two are enough: for w = ±1."""
@@ -84,6 +85,10 @@ class _Mixing(Unit):
         self._denominator = math.lcm(*(slope.q for slope in slopes))
         self._below, self._above = (int(slope * self._denominator) for slope in slopes)
         self._on_rays = cache(self._best_ray)
+
+    def up_to_sign(self, total: tuple[Vector, Columns]) -> tuple[Vector, Columns]:
+        signs, columns = total
+        return min(total, _problem(columns, tuple(-sign for sign in signs)))
 
     def square(self, total: tuple[Vector, Columns]) -> Any:
         signs, columns = total

@@ -6,11 +6,13 @@ Inputs are integer vectors. A supremum is given by its square, which is rational
 import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from gmpy2 import mpq
 
+from proofs.networks.rademacher.arrangement import Flat, dot, faces, most_faces
 from proofs.networks.rademacher.budget import Budget
 from proofs.networks.rademacher.laws import Vector
 
@@ -39,12 +41,17 @@ class Unit(ABC):
         return tuple(sorted(total.items()))
 
     def squares(self, sums: Iterable[Any], budget: Budget) -> dict[Any, Any]:
-        """A table that holds the squared supremum of each of ``sums``."""
-        missing = {total for total in sums if total not in self._squares}
+        """The squared supremum of each of ``sums``."""
+        keys = {total: self.up_to_sign(total) for total in sums}
+        missing = {key for key in keys.values() if key not in self._squares}
         budget.hold(len(self._squares) + len(missing))
         budget.spend_once(sum(map(self.cost, missing)))
-        self._squares.update((total, self.square(total)) for total in missing)
-        return self._squares
+        self._squares.update((key, self.square(key)) for key in missing)
+        return {total: self._squares[key] for total, key in keys.items()}
+
+    def up_to_sign(self, total: Any) -> Any:
+        """One form for a sum and its negative, which have the same supremum."""
+        return tuple((vector, -weight) for vector, weight in total) if total and total[0][1] < 0 else total
 
     @abstractmethod
     def square(self, total: Any) -> Any: ...
@@ -67,6 +74,9 @@ class Linear(Unit):
     def add(self, first: Vector, second: Vector) -> Vector:
         return tuple(map(operator.add, first, second))
 
+    def squares(self, sums: Iterable[Vector], budget: Budget) -> dict[Vector, Any]:
+        return {total: self.square(total) for total in sums}  # which costs less than looking one up
+
     def square(self, total: Vector) -> Any:
         return dot(total, total)
 
@@ -83,63 +93,43 @@ class Homogeneous(Unit):
 
     def __init__(self, slopes: Iterable[Slopes]) -> None:
         super().__init__()
-        self._slopes = [(mpq(below.p, below.q), mpq(above.p, above.q)) for below, above in slopes]
+        pairs = list(slopes)
+        self._denominator = math.lcm(*(slope.q for pair in pairs for slope in pair))
+        self._slopes = [tuple(int(slope * self._denominator) for slope in pair) for pair in pairs]
+        self._faces = lru_cache(maxsize=1024)(faces)
 
     def term(self, sign: int, vector: Vector) -> Terms:
         length = math.gcd(*vector)
         return ((tuple(entry // length for entry in vector), sign * length),) if length else ()
 
     def square(self, total: Terms) -> Any:
-        gram = [[mpq(dot(first, second)) for second, _ in total] for first, _ in total]
-        weights = [weight for _, weight in total]
-        candidates = (
-            _best_on_face(face, weights, *slopes) for face in _faces(gram, 0) for slopes in self._slopes
-        )
-        return max(candidates, default=0)
+        best = mpq(0)
+        for flat in self._faces(tuple(vector for vector, _ in total)):
+            weights = [total[place][1] for place in flat.live]
+            for slopes in self._slopes:
+                best = _best_on(flat, weights, slopes, best)
+        return best / self._denominator**2
 
     def cost(self, total: Terms) -> float:
         terms, dimension = len(total), len(total[0][0]) if total else 0
-        candidates = sum(math.comb(terms, zeros) << (terms - zeros) for zeros in range(min(terms, dimension)))
-        return 1 + len(self._slopes) * candidates * (2 + terms) + terms * terms * dimension // 10
+        candidates = most_faces(terms, dimension) * len(self._slopes)
+        return 1 + candidates * (3 + terms + terms * terms // 8) + terms * terms * dimension // 10
 
 
-def _faces(gram: list[list[Any]], start: int) -> Iterator[list[list[Any]]]:
-    """The Gram matrix of the inputs, projected orthogonally to each independent subset of them."""
-    if any(row[place] for place, row in enumerate(gram)):
-        yield gram
-    for place in range(start, len(gram)):
-        pivot = gram[place]
-        if pivot[place]:
-            projected = [
-                [entry - row[place] * other / pivot[place] for entry, other in zip(row, pivot, strict=True)]
-                for row in gram
-            ]
-            yield from _faces(projected, place + 1)
-
-
-def _best_on_face(gram: list[list[Any]], weights: list[int], below: Any, above: Any) -> Any:
-    live = [place for place, row in enumerate(gram) if row[place]]
-    # A candidate g = Σ cⱼzⱼ is held as its coefficients and its inner products with the inputs.
-    candidates: list[tuple[tuple[Any, ...], list[Any]]] = [((), [0] * len(live))]
-    for place in live:
-        row = [gram[place][other] for other in live]
-        candidates = [
-            (
-                (*coefficients, step),
-                [value + step * entry for value, entry in zip(products, row, strict=True)],
-            )
-            for coefficients, products in candidates
-            for step in (below * weights[place], above * weights[place])
-        ]
-    best, live_weights = 0, [weights[place] for place in live]
-    for coefficients, products in candidates:
-        if length := dot(coefficients, products):
-            positive = sum(
-                weight * value for weight, value in zip(live_weights, products, strict=True) if value > 0
-            )
-            negative = dot(live_weights, products) - positive
+def _best_on(flat: Flat, weights: list[int], slopes: Slopes, best: Any) -> Any:
+    """The greater of ``best`` and the squared sums at the candidates of this flat's faces."""
+    (below, above), threshold = slopes, int(best * flat.scale)
+    for sides in flat.faces:
+        # A candidate g = Σ cⱼzⱼ is held as its coefficients and its inner products with the inputs.
+        coefficients = [slopes[side] * weight for side, weight in zip(sides, weights, strict=True)]
+        products = [dot(row, coefficients) for row in flat.gram]
+        length = dot(coefficients, products)
+        if length > threshold:  # at a maximizer the sum is ‖g‖
+            positive = sum(w * value for w, value in zip(weights, products, strict=True) if value > 0)
+            negative = dot(weights, products) - positive
             value = max(abs(above * positive + below * negative), abs(below * positive + above * negative))
-            best = max(best, value * value / length)
+            best = max(best, mpq(value * value, length * flat.scale))
+            threshold = int(best * flat.scale)
     return best
 
 
@@ -153,26 +143,24 @@ class Unsigned(Homogeneous):
 class Unopposed(Unit):
     """The greater of the sums over each sign alone: an upper bound, if the activation is never negative."""
 
-    zero = ((), ())
     add_cost = 5
 
-    def __init__(self, unit: Homogeneous) -> None:
+    def __init__(self, unit: Unit) -> None:
         super().__init__()
-        self._unit = unit
+        self._unit, self.zero = unit, (unit.zero, unit.zero)
 
     def term(self, sign: int, vector: Vector) -> tuple[Terms, Terms]:
         term = self._unit.term(1, vector)
-        return (term, ()) if sign > 0 else ((), term)
+        return (term, self._unit.zero) if sign > 0 else (self._unit.zero, term)
 
     def add(self, first: Any, second: Any) -> tuple[Terms, ...]:
         return tuple(map(self._unit.add, first, second))
+
+    def up_to_sign(self, total: Any) -> Any:
+        return min(total, total[::-1])
 
     def square(self, total: Any) -> Any:
         return max(map(self._unit.square, total))
 
     def cost(self, total: Any) -> float:
         return sum(map(self._unit.cost, total))
-
-
-def dot(first: Sequence[Any], second: Sequence[Any]) -> Any:
-    return sum(map(operator.mul, first, second))
