@@ -41,14 +41,15 @@ def alpha(
         bool, typer.Option("--joint", help="With --mu: also tune α and the ridge together.")
     ] = False,
     label: Annotated[str | None, _text("COLUMN", "With DATA: the column or array of the labels.")] = None,
-    ignore: Annotated[
-        list[str] | None, _text("COLUMN", "With DATA: leave out a column; may be repeated.")
-    ] = None,
+    ignore: Annotated[list[str] | None, _text("COLUMNS", "With DATA: leave out these columns.")] = None,
     classes: Annotated[
         tuple[str, str] | None, _text("A B", "With DATA: use the rows of these labels.")
     ] = None,
     no_header: Annotated[
         bool, typer.Option("--no-header", help="With DATA: no header; count columns from 0.")
+    ] = False,
+    skip_incomplete: Annotated[
+        bool, typer.Option("--skip-incomplete", help="With DATA: leave out rows with a missing value.")
     ] = False,
     decimal: Annotated[str | None, _text("point|comma", "With DATA: the decimal mark, if unclear.")] = None,
     seed: Annotated[str | None, _text("N", "With DATA: the seed of the masks; 0 by default.")] = None,
@@ -69,6 +70,8 @@ def alpha(
     """
     if (data is None) == (mu is None):
         raise InputError("Give either --mu (a class mean) or DATA (a file of examples); --help has examples.")
+    if data is not None and label is None:
+        raise InputError("DATA needs --label, the column that holds the classes.")
     grid = Grid.of(keep, drop, ridge)
     if data is None:
         from proofs.cli import alpha_from_mean
@@ -79,6 +82,7 @@ def alpha(
             ignore=ignore,
             classes=classes,
             no_header=no_header,
+            skip_incomplete=skip_incomplete,
             decimal=decimal,
             seed=seed,
         )
@@ -100,9 +104,15 @@ def alpha(
         from proofs.cli.tables import read_table
 
         _refuse("--mu", n=n, digits=digits, joint=joint, certify=certify)
-        if label is None:
-            raise InputError("DATA needs --label, the column that holds the classes.")
-        table = read_table(data, label, ignore=ignore or (), header=not no_header, decimal=decimal)
+        alpha_from_data.check(grid)
+        table = read_table(
+            data,
+            str(label),
+            ignore=ignore or (),
+            header=not no_header,
+            decimal=decimal,
+            skip_incomplete=skip_incomplete,
+        )
         table = table.of_classes(classes) if classes else table
         with workers(scheduler):
             alpha_from_data.run(table, grid, seed=seed or 0, jobs=jobs, as_json=as_json)

@@ -8,13 +8,23 @@ import typer
 
 from proofs.alpha.data.model import DataModel
 from proofs.alpha.data.result import DataOptimum
+from proofs.alpha.data.training import checked_keep, checked_ridge
 from proofs.cli.grid import Grid
 from proofs.cli.options import print_json, print_table, progress_bar
 from proofs.cli.tables import Table
 from proofs.report.terminal import WIDTH
 
 
+def check(grid: Grid) -> None:
+    """Refuse a bad value before a long file is read, or half of a sweep is run."""
+    for point in grid.points():
+        checked_keep(point.get("keep"), point.get("drop"))
+        checked_ridge(point["ridge"])
+
+
 def run(table: Table, grid: Grid, *, seed: str | int, jobs: int | None, as_json: bool) -> None:
+    for note in table.notes:
+        typer.echo(fill(f"Note: {note}", WIDTH, break_on_hyphens=False), err=True)
     points = grid.points()
     results, records = [], []
     for point in points:

@@ -3,8 +3,9 @@
 import csv
 import re
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -68,6 +69,12 @@ def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:
     return sheet
 
 
+def choices(names: Sequence[str], wanted: str) -> str:
+    """Some of ``names`` for a message, with any that is close to ``wanted`` first."""
+    close = get_close_matches(wanted.casefold(), [name.casefold() for name in names], n=1)
+    return listing(sorted(names, key=lambda name: name.casefold() not in close), 8)
+
+
 def _filled_rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     lines = (match[0] for match in re.finditer(r".*\n?", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
@@ -114,7 +121,7 @@ def _find_header(starts: Starts, label: str) -> tuple[str, int]:
     ]
     if not found:
         raise InputError(
-            f"No column is named {label!r} among {listing(_widest(starts)[1], 8)}; "
+            f"No column is named {label!r} among {choices(_widest(starts)[1], label)}; "
             "if the file has no header, pass --no-header and the column's number."
         )
     # A title may mention the label too, but is not as wide as the table.

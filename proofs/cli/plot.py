@@ -27,7 +27,7 @@ plot = typer.Typer(
 
     \b
     Example:
-      dropout-proofs plot alpha --mu 2x2,-2x2,0x121 --n 2000 --keep 0.25 -o alpha.pdf
+      dropout-proofs plot alpha --mu 2x4,0x121 --n 2000 --keep 0.25 -o a.pdf
     """,
 )
 
@@ -97,7 +97,8 @@ def alpha(
 
     \b
     Example:
-      dropout-proofs plot alpha --mu 2x2,-2x2,0x121 --n 2000 --keep 0.25 -o alpha.pdf
+      dropout-proofs plot alpha --mu 2x2,-2x2,0x121 --n 2000 --keep 0.25 \\
+        -o alpha.pdf
     """
     import numpy as np
 
@@ -127,7 +128,8 @@ def gain(
 
     \b
     Example:
-      dropout-proofs plot gain --mu 2x2,-2x2,0x121 --n 2000 --keep 0.1,0.5 -o gain.png
+      dropout-proofs plot gain --mu 2x2,-2x2,0x121 --n 2000 --keep 0.1,0.5 \\
+        -o gain.png
     """
     from proofs.report.plots.alpha import RIDGES, alpha_gain
 

@@ -1,9 +1,10 @@
 """Features and labels from a CSV, TSV, .npy or .npz file. Nothing is dropped or guessed in silence."""
 
 import re
+import shlex
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,23 @@ from numpy.typing import NDArray
 
 from proofs.alpha.data.examples import MAX_CELLS, listing
 from proofs.cli import spelling
-from proofs.cli.cells import features_and_labels
-from proofs.cli.delimited import read_sheet
+from proofs.cli.cells import Cells, read_cells
+from proofs.cli.delimited import choices, read_sheet
 from proofs.errors import InputError, LimitError, ProofsError
 
 MAX_TEXT_BYTES = 300_000_000
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
+LEAST_COUNTED_ROWS = 10
+"""From this many rows on, a column of whole numbers that only ever rise is unlikely to be a measurement."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """``notes`` tell the user of what was left out, or perhaps should be."""
+
     features: NDArray[Any]
     labels: NDArray[Any]
+    notes: tuple[str, ...] = ()
 
     def of_classes(self, wanted: Sequence[str]) -> "Table":
         """The rows whose label is one of ``wanted``."""
@@ -34,24 +40,50 @@ class Table:
                 present = listing(list(dict.fromkeys(self.labels.tolist())))
                 raise InputError(f"--classes names {name!r}, but the labels are {present}.")
             rows |= matches
-        return Table(self.features[rows], self.labels[rows])
+        return replace(self, features=self.features[rows], labels=self.labels[rows])
 
 
 def read_table(
-    path: Path, label: str, *, ignore: Sequence[str] = (), header: bool = True, decimal: str | None = None
+    path: Path,
+    label: str,
+    *,
+    ignore: Sequence[str] = (),
+    header: bool = True,
+    decimal: str | None = None,
+    skip_incomplete: bool = False,
 ) -> Table:
     """``label`` and ``ignore`` name columns, or the arrays of an .npz file. Numbers count them from 0."""
     if decimal not in (None, *spelling.MARKS):
         raise InputError(f"--decimal must be point or comma, not {decimal!r}.")
     try:
         if path.suffix.lower() in (".npy", ".npz"):
+            if skip_incomplete:
+                raise InputError("--skip-incomplete applies only to CSV and TSV files.")
             return _from_arrays(path, label, ignore)
         _check_bytes(path, path.stat().st_size, MAX_TEXT_BYTES)
         sheet = read_sheet(path, label, header=header)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
     target, places = _split(sheet.names, label, ignore)
-    return Table(*features_and_labels(sheet, places, target, decimal))
+    cells = read_cells(sheet, places, target, decimal=decimal, skip_incomplete=skip_incomplete)
+    return Table(cells.features, cells.labels, tuple(_notes(cells)))
+
+
+def _notes(cells: Cells) -> Iterator[str]:
+    if count := len(cells.skipped):
+        plural = "s" * (count > 1)
+        yield f"Left out {count:,} incomplete row{plural}, at line{plural} {listing(cells.skipped)}."
+    if len(cells.features) < LEAST_COUNTED_ROWS:
+        return
+    opening = cells.features[:LEAST_COUNTED_ROWS]
+    for place in np.flatnonzero((opening[1:] > opening[:-1]).all(axis=0)):
+        column = cells.features[:, place]
+        if (column[1:] > column[:-1]).all() and (column == column.round()).all():
+            name = cells.names[place]
+            yield (
+                f"Column {name!r} rises like an identifier, and is used as a feature: "
+                f"--ignore {shlex.quote(name)} leaves it out."
+            )
 
 
 def _check_bytes(path: Path, size: int, most: int) -> None:
@@ -70,14 +102,18 @@ def _place(names: Sequence[str], wanted: str, option: str) -> int:
             return places[0]
     if re.fullmatch(r"-?[0-9]{1,9}", wanted) and -len(names) <= int(wanted) < len(names):
         return int(wanted) % len(names)
-    known = f"one of {listing(names, 8)}" if any(names) else f"a number from 0 to {len(names) - 1}, or -1"
+    known = (
+        f"one of {choices(names, wanted)}" if any(names) else f"a number from 0 to {len(names) - 1}, or -1"
+    )
     raise InputError(f"{option} must be {known}, not {wanted!r}.")
 
 
 def _split(names: Sequence[str], label: str, ignore: Sequence[str]) -> tuple[int, list[int]]:
     """The place of the labels, and those of the features."""
     target = _place(names, label, "--label")
-    left_out = {target, *(_place(names, name, "--ignore") for name in ignore)}
+    known = {name.casefold() for name in names}
+    listed = [part for name in ignore for part in ([name] if name.casefold() in known else name.split(","))]
+    left_out = {target, *(_place(names, name, "--ignore") for name in listed)}
     places = [place for place in range(len(names)) if place not in left_out]
     if not places:
         raise InputError("The file has no features besides the labels and what --ignore names.")

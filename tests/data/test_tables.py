@@ -92,6 +92,34 @@ def test_what_cannot_be_read_for_sure_is_named(folder, content, message):
         read(folder, content)
 
 
+MESSY = "id,full name,a,notes,label\n1,Al,1.5,,yes\n2,Bo,,,no\n3,Cy,2,late,no\n4,Di,3,,\n"
+
+
+def test_every_text_column_is_named_at_once_and_incomplete_rows_are_left_out_on_request(folder):
+    with pytest.raises(InputError, match=r"2 columns .* pass --ignore 'full name' --ignore notes\."):
+        read(folder, MESSY)
+    ignore = ["id,full name", "notes"]
+    with pytest.raises(InputError, match=r"Line 3, column 'a', .* 2 rows .* --skip-incomplete"):
+        read(folder, MESSY, ignore=ignore)
+    table = read_table(folder / "table.csv", "label", ignore=ignore, skip_incomplete=True)
+    assert (table.features.tolist(), table.labels.tolist()) == ([[1.5], [2]], ["yes", "no"])
+    assert table.notes == ("Left out 2 incomplete rows, at lines 3, 5.",)
+    with pytest.raises(InputError, match=r"all rows are incomplete: .* pass --ignore b\."):
+        read(folder, "a,b,label\n1,,x\n2,,y\n", skip_incomplete=True)
+
+
+def test_a_column_that_counts_the_rows_is_pointed_out(folder):
+    read(folder, "id,time,a,label\n" + "".join(f"{3 * k},{k / 2},{k % 11},x\n" for k in range(12)))
+    (note,) = read_table(folder / "table.csv", "label").notes
+    assert "--ignore id " in note
+
+
+def test_a_misspelt_column_is_offered_first(folder):
+    with pytest.raises(InputError, match="among 'label', 'a', 'b'"):
+        read(folder, CLEAN, "lable")
+    assert read(folder, '"a,b",c,label\n1,2,x\n', ignore=["a,b"]) == ([[2]], ["x"])
+
+
 def test_options_settle_what_is_ambiguous(folder):
     assert read(folder, "a;label\n1.234;x\n", decimal="comma")[0] == [[1234]]
     assert read(folder, "a;label\n1.234;x\n", decimal="point")[0] == [[1.234]]
