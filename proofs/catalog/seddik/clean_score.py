@@ -166,7 +166,7 @@ ENTRIES = (
         statement="For each class, the test error tends to Φ(−mₐ/√ν), with m₁ = −m and m₂ = m. The check "
         "takes class 1, with the corrected m and ν, so that only the sign is at issue. The slides do not "
         "have this; it follows a transcription of the workshop paper.",
-        check=_error("error of class 1", -1),
+        check=_error("the error of class 1", -1),
         expected="contradicted",
         corrected_by="seddik/corrected-test-error",
     ),
@@ -175,7 +175,7 @@ ENTRIES = (
         title="The test error of both classes",
         source=OURS,
         statement="For both classes the test error tends to Φ(−m/√ν), which is the printed form for class 2.",
-        check=_error("test error", 1),
+        check=_error("the test error", 1),
         expected="supported",
     ),
 )

@@ -47,6 +47,11 @@ class Gap:
         return self.predicted - self.simulated
 
     @property
+    def places(self) -> int:
+        """The decimal places that show two digits of the standard error."""
+        return max(0, 1 - int(f"{self.stderr:.1e}".partition("e")[2] or 0))
+
+    @property
     def tolerance(self) -> float:
         return AGREEMENT_ERRORS * self.stderr + FINITE_SIZE * abs(self.simulated)
 
@@ -97,8 +102,8 @@ class Simulated:
                 item.label,
                 item.experiment.name,
                 str(sum(item.experiment.n) * scale),
-                f"{gap.predicted:.4g}",
-                f"{gap.simulated:.4g} ± {gap.stderr:.2g}",
+                f"{gap.predicted:.{gap.places}f}",
+                f"{gap.simulated:.{gap.places}f} ± {gap.stderr:.{gap.places}f}",
             )
             for item, gaps in found
             for scale, gap in zip(scales, gaps, strict=True)
@@ -109,11 +114,11 @@ class Simulated:
             "if the simulated means are normal and the finite-size error falls at least as 1/√n."
         )
         settings = [Step(f"{setting}.") for setting in dict.fromkeys(item.experiment for item, _ in found)]
-        decisive = " and ".join(
+        decisive = " and for ".join(
             dict.fromkeys(item.label for (item, _), own in zip(found, statuses, strict=True) if own == status)
         )
         reasons = {
-            Status.CONTRADICTED: f"For {decisive} the gap persists as n and p grow together.",
+            Status.CONTRADICTED: f"The gap persists as n and p grow together, for {decisive}.",
             Status.UNDECIDED: f"For {decisive} the simulations neither agree closely nor show a lasting gap; "
             "a deep run has more trials and larger sizes.",
         }

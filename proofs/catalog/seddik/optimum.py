@@ -76,7 +76,7 @@ def _some_alpha_is_best(deep: bool) -> Verdict:
     if verdict.status is not Status.PROVED:
         reason = "It was not proved that α = 0 alone is best in the model tried."
         return Verdict(Status.UNDECIDED, verdict.scope, reason=reason)
-    minimizers = Step("So the only best α is α* = 0.")
+    minimizers = Step("So the only best α is α* = 0, and the two sides of the claim are equal.")
     values = {name: sp.Rational(x) for name, x in inputs(setting, Fraction(0)).items() if name != alpha}
     best = sp.Symbol("alpha^*")
     witness = Witness(values | {best: sp.S.Zero}, sp.S.Zero, sp.S.Zero)

@@ -45,5 +45,5 @@ def prove_all(scope: str, deep: bool, *lemmas: Lemma) -> Verdict:
     for lemma in lemmas:
         steps.append(Step(lemma.text, lemma.claim if lemma.shown is None else lemma.shown))
         if lemma.assume and lemma.shown is None:
-            steps.append(Step("given", sp.Tuple(*lemma.assume)))
+            steps.append(Step("This assumes", sp.Tuple(*lemma.assume)))
     return Verdict(Status.PROVED, scope, steps=tuple(steps))

@@ -124,7 +124,7 @@ ENTRIES = (
         statement="A training example's score is normal in the limit, so the training error tends to "
         "Φ(−m̄/√(ν̄ − m̄²)). The check uses the corrected moments, so that only the normal law is at issue. "
         "The slides do not have this; it follows a transcription of the workshop paper.",
-        check=Simulated([_corrected("training error", PLAIN, "train_error", _NORMAL_ERROR)]),
+        check=Simulated([_corrected("the training error", PLAIN, "train_error", _NORMAL_ERROR)]),
         expected="contradicted",
         corrected_by="seddik/corrected-training-error",
     ),
@@ -138,7 +138,7 @@ ENTRIES = (
         formulas=lambda: [*_mixture_formulas(), equal(sp.Symbol("P"), training.ERROR_GIVEN_MASKS)],
         check=Simulated(
             [
-                Comparison("training error", setting, "train_error", _mixture)
+                Comparison("the training error", setting, "train_error", _mixture)
                 for setting in (PLAIN, FIGURE, UNEQUAL)
             ]
         ),
