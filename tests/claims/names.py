@@ -28,5 +28,5 @@ def relation(operator):
 
 
 eq, ne, le, lt, ge, gt = map(relation, ("==", "!=", "<=", "<", ">=", ">"))
-masked, plain, norm = total(r[i] * x[i]), total(x[i]), total(x[i] ** 2)
+masked, linear, norm = total(r[i] * x[i]), total(x[i]), total(x[i] ** 2)
 pair = r[1] * x[1] + r[2] * x[2]

@@ -27,7 +27,7 @@ from proofs import (
 from tests.claims.examples import FALSE, TRUE
 from tests.claims.names import *
 
-PROVED, REFUTED = eq(E(masked), rho * plain), eq(E(masked), plain)
+PROVED, REFUTED = eq(E(masked), rho * linear), eq(E(masked), linear)
 # True, but its proof needs induction.
 SUPPORTED = le(total(1 / i**2), 2)
 
@@ -83,7 +83,7 @@ def test_a_witness_has_a_rate_between_0_and_1():
 )
 def test_assumptions_that_nothing_meets_are_an_error(assume):
     with pytest.raises(InputError, match=r"[Nn]o point satisfies"):
-        check(eq(E(masked) * a, rho * plain * a), assume=assume)
+        check(eq(E(masked) * a, rho * linear * a), assume=assume)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_a_failure_only_for_large_values_is_found():
 
 def test_a_failure_only_in_nine_dimensions_is_found():
     vanishing = sp.prod(d - size for size in range(1, 9))
-    assert check(eq(E(masked), rho * plain + vanishing)).witness.values[d] == 9
+    assert check(eq(E(masked), rho * linear + vanishing)).witness.values[d] == 9
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_twelve_digits_are_a_decimal_and_thirteen_are_not():
     ],
 )
 def test_a_rebuilt_mask_keeps_its_rate(rebuild, rate):
-    assert rebuild(E(masked)).doit() == rate * plain
+    assert rebuild(E(masked)).doit() == rate * linear
 
 
 def test_a_matrix_is_averaged_entry_by_entry():

@@ -1,9 +1,13 @@
 """Seeded expressions of every supported kind, and points that favour zeros, ties and empty ranges."""
 
+import random
+
 import sympy as sp
 
 from proofs import Cov, E, Var, relu
+from proofs.masks.syntax import survey
 from tests.claims.names import *
+from tests.masks import plain
 
 _FUNCTIONS = [
     sp.Abs,
@@ -62,7 +66,7 @@ def _leaf(draw, bound, averaged):
         sp.S(first),
         sp.S(draw.choice(_VALUES[2:])),
     ]
-    random = [
+    drawn = [
         r[first],
         r[first],
         r[first],
@@ -72,7 +76,7 @@ def _leaf(draw, bound, averaged):
         r[first, second],
         r[first] * x[first],
     ]
-    return draw.choice(random if averaged and draw.random() < 0.6 else fixed)
+    return draw.choice(drawn if averaged and draw.random() < 0.6 else fixed)
 
 
 def _limits(draw, bound):
@@ -142,3 +146,34 @@ def point(draw):
         p: array(_RATES),
         **{name: array(values) for name in (x, y, A)},
     }
+
+
+def _values(draw, drawn):
+    """The expression's value, or None, at each of five points."""
+    for at in (point(draw) for _ in range(5)):
+        try:
+            yield at, plain.value(drawn, at)
+        except plain.Undefined:
+            yield at, None
+        except plain.TooLarge:
+            pass
+
+
+def try_seed(compare, seed, deep, build=expression):
+    """Draws until ``compare(expression, values)``, which yields after each comparison, has made some."""
+    draw, wanted = random.Random(seed), 20 if deep else 1
+    for _ in range(40 * wanted):
+        try:
+            drawn = build(draw)
+            survey([drawn])
+        except (TypeError, ValueError):  # a constant that is not real, or a Piecewise that SymPy moved
+            continue
+        if drawn.is_Atom or drawn.has(sp.I, sp.re, sp.im, sp.arg, sp.pi, sp.oo, sp.zoo, sp.nan, sp.conjugate):
+            continue
+        try:
+            wanted -= bool(list(compare(drawn, list(_values(draw, drawn)))))
+        except AssertionError as error:
+            raise AssertionError(f"{drawn}: {error}") from error
+        if not wanted:
+            return
+    raise AssertionError("Too few of the expressions could be compared.")

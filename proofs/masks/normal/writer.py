@@ -30,7 +30,7 @@ def _number(value: fmpq) -> sp.Expr:
 
 def _indicator(larger: sp.Expr, smaller: sp.Expr, *, strict: bool, in_sum: bool) -> sp.Expr:
     """SymPy would move a Piecewise out of an inner sum, away from its index."""
-    if in_sum:
+    if in_sum or larger.has(sp.Piecewise):
         return sp.Heaviside(larger - smaller, int(not strict))
     return sp.Piecewise((1, (sp.Gt if strict else sp.Ge)(larger, smaller)), (0, True))
 
