@@ -22,6 +22,7 @@ from tests.claims.names import *
         (E(total((r[i] * x[i]) ** 2)), "rho*Sum(x[i]**2, (i, 1, d))"),
         (Var(masked), "rho*(1 - rho)*Sum(x[i]**2, (i, 1, d))"),
         (Var(total(each[j] * x[j], index=j)), "Sum((1 - p[j])*p[j]*x[j]**2, (j, 1, d))"),
+        (Var(total(r[i] * x[i] + (1 - r[i]) * alpha)), "rho*(1 - rho)*Sum((alpha - x[i])**2, (i, 1, d))"),
         (E(product(r[i])), "rho**d"),
         (E(masked.subs(d, 2)), "rho*x[1] + rho*x[2]"),
         (E(masked.subs(d, 10**9)), "rho*Sum(x[i], (i, 1, 1000000000))"),

@@ -48,7 +48,15 @@ class _Writer:
             rest = tuple(factor for factor in monomial if factor[0] not in scalars)
             scalar = tuple(factor for factor in monomial if factor[0] in scalars)
             coefficients.setdefault(rest, Poly()).terms[scalar] = coefficient
-        terms = [self._merged_sums(group, names) for group in _take_like_sums(coefficients)]
+        terms = []
+        for group in _take_like_sums(coefficients):
+            # d·α² is the sum of α², which may complete a square.
+            share = _per_term(coefficients.get((), Poly()), next(iter(group)))
+            if share and (merged := self._merged_sums(group, share, names)) is not None:
+                del coefficients[()]
+            elif (merged := self._merged_sums(group, Poly(), names)) is None:
+                merged = sp.Add(*(self._factored(c, names) * self._atom(a, names) for a, c in group.items()))
+            terms.append(merged)
         for rest, coefficient in coefficients.items():
             term = sp.Mul(self._factored(coefficient, names), self._monomial(rest, names))
             terms.append(
@@ -56,15 +64,13 @@ class _Writer:
             )
         return sp.Add(*terms)
 
-    def _merged_sums(self, group: dict[Atom, Poly], names: Names) -> sp.Expr:
-        """Σ p x² − Σ p² x² reads better as Σ p (1 − p) x²."""
-        apart = sp.Add(*(self._factored(c, names) * self._atom(atom, names) for atom, c in group.items()))
+    def _merged_sums(self, group: dict[Atom, Poly], share: Poly, names: Names) -> sp.Expr | None:
+        """Σ p x² − Σ p² x² reads better as Σ p (1 − p) x². None if the summand does not factor."""
         first = next(iter(group))
         inner = self._named(first, names)
-        body = self._factored(Poly.sum(atom.parts[0] * c for atom, c in group.items()), inner)
+        body = self._factored(Poly.sum(atom.parts[0] * c for atom, c in group.items()) + share, inner)
         outside, inside = body.as_independent(*(inner[index] for index in first.ranges), as_Add=False)
-        merged = outside * sp.Sum(inside, *self._limits(first, inner))
-        return apart if inside.is_Add else merged
+        return None if inside.is_Add else outside * sp.Sum(inside, *self._limits(first, inner))
 
     def _factored(self, poly: Poly, names: Names) -> sp.Expr:
         numerator, denominator = as_fraction(poly)
@@ -154,6 +160,15 @@ class _Writer:
 def _spare_names() -> Iterator[sp.Symbol]:
     for name in chain("ijklmn", (f"i{number}" for number in count(1))):
         yield sp.Symbol(name, integer=True)
+
+
+def _per_term(constant: Poly, total: Atom) -> Poly:
+    """``constant`` over the length of the sum, or 0 if that leaves a denominator."""
+    [span] = total.ranges.values()
+    length = Poly.of_index(span.length).as_atom()
+    if length is None or any(dict(monomial).get(length, 0) < 1 for monomial in constant.terms):
+        return Poly()
+    return constant * Poly.monomial([(length, -1)])
 
 
 def _take_like_sums(coefficients: dict[Monomial, Poly]) -> list[dict[Atom, Poly]]:
