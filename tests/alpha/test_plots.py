@@ -46,7 +46,7 @@ def test_the_error_figure_shows_the_model_the_simulation_and_the_optimum():
         lines = drawn(ax)
         x, y = lines["corrected"].T
         assert y == pytest.approx(curve(x))
-        assert lines[f"least test error, α = {best.alpha:.4g}"][0] == pytest.approx(
+        assert lines[f"best α in the limit: {best.alpha:.4g}"][0] == pytest.approx(
             [float(best.alpha), curve(float(best.alpha))], rel=1e-5
         )
         dots, _, (bars,) = ax.containers[0]
@@ -100,6 +100,33 @@ def test_an_enclosure_is_not_called_exact(ax):
     assert ax.containers[0].get_label() == "enclosed"
 
 
+def test_past_the_limit_of_exact_work_the_bounds_are_still_drawn(ax):
+    sample = np.random.default_rng(0).integers(1, 9, size=(60, 30))
+    lines = drawn(plots.rademacher(sample, width=[3], keep=0.5, **RELU, ax=ax))
+    assert "exact" not in lines and not ax.containers
+    assert lines["not computed: too much work"][0, 0] == 3 and lines["corrected bound"][0, 1] > 0
+
+
+def test_a_tuned_ridge_far_below_the_curve_does_not_flatten_it(ax):
+    model = proofs.AlphaModel([19.9, 0], 100, counts=[1, 199], keep=0.25, ridge=0.01)
+    labels = drawn(plots.alpha_error(model, trials=0, printed=False, ax=ax))
+    assert f"tuned ridge: {model.optimal_alpha().tuned_ridge.error:.1g}, off scale" in labels
+    assert ax.get_ylim()[0] > labels["corrected"][:, 1].min() / 100
+
+
+@pytest.mark.parametrize("keep", [0.5, 1])
+def test_the_figure_on_data_shows_leave_one_out_and_the_choice(ax, keep):
+    y = np.arange(40) % 2
+    model = proofs.AlphaModel.from_data(
+        np.random.default_rng(0).normal(y[:, None] - 5, size=(40, 3)), y, keep=keep
+    )
+    lines, best = drawn(plots.alpha_on_data(model, ax=ax)), model.optimal_alpha()
+    alphas, errors = ax.containers[0][0].get_xydata().T
+    assert errors == pytest.approx(model.test_error(alphas))
+    assert lines[f"chosen, α = {best.alpha:.3g}"].tolist() == [[best.alpha, best.error]]
+    assert ("formula (optimistic)" in lines) == (keep < 1)
+
+
 def test_the_distribution_and_its_largest_gap(ax):
     lines = drawn(plots.distribution(NETWORK, [1, 1], keep="4/5", ax=ax))
     assert lines["exact: 4 values"][1:-1] == pytest.approx(np.array([[0, 0.04], [1, 0.2], [2, 0.36], [3, 1]]))
@@ -132,6 +159,7 @@ def test_without_axes_new_ones_are_made():
     [
         (lambda: plots.alpha_error(MODEL, error="validation"), "error must be"),
         (lambda: plots.alpha_error([1]), "model must be"),
+        (lambda: plots.alpha_on_data(MODEL), "from_data"),
         (lambda: plots.alpha_error(MODEL, alphas=[]), "alphas is empty"),
         (lambda: plots.alpha_error(MODEL, alphas=range(10**12)), "past the limit"),
         (lambda: plots.alpha_error(MODEL, trials=0, ax="left"), "ax must be one"),

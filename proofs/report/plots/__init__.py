@@ -2,6 +2,7 @@
 
 from proofs.report.plots.alpha import alpha_error, alpha_gain
 from proofs.report.plots.complexity import rademacher
+from proofs.report.plots.data import alpha_on_data
 from proofs.report.plots.output import distribution
 
-__all__ = ["alpha_error", "alpha_gain", "distribution", "rademacher"]
+__all__ = ["alpha_error", "alpha_gain", "alpha_on_data", "distribution", "rademacher"]

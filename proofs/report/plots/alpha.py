@@ -28,13 +28,8 @@ RIDGES = ("0.001", "0.01", "0.1", "0.3", "1", "3", "10")
 _DIGITS = 6
 _MOST_LABELS = 10
 _ERRORS = {"test": "test error", "train": "training error"}
-_STAR: dict[str, Any] = style.CORRECTED | {
-    "linestyle": "",
-    "marker": "*",
-    "markersize": 13,
-    "markerfacecolor": "white",
-}
-_DOTS: dict[str, Any] = {"fmt": "o", "markersize": 3, "capsize": 2, "color": style.MEASURED, "zorder": 3}
+_LOWEST_GUIDE = 1e-3
+"""A guide line below this share of the curve's least value would flatten the curve."""
 
 
 def alpha_error(
@@ -72,28 +67,39 @@ def alpha_error(
             _draw_printed(panel, model, grid, kind)
         if grid[0] <= float(best.alpha) <= grid[-1]:
             panel.plot(
-                float(best.alpha), values[-1], label=f"least test error, α = {best.alpha:.4g}", **_STAR
+                float(best.alpha), values[-1], label=f"best α in the limit: {best.alpha:.4g}", **style.STAR
             )
         if runs is not None:
             mean = getattr(runs, f"{kind}_error")
-            panel.errorbar(points, mean.value, 2 * mean.stderr, label="simulated, ± 2 s.e.", **_DOTS)
+            panel.errorbar(points, mean.value, 2 * mean.stderr, label="simulated, ± 2 s.e.", **style.DOTS)
         if kind == "test" and values[:-1].max() > 0:
             panel.set_yscale("log")
-            if float(best.tuned_ridge.error) > 0:
-                panel.axhline(float(best.tuned_ridge.error), label="α = 0 with a tuned ridge", **style.GUIDE)
+            _draw_tuned_ridge(panel, best, values.min())
+        elif panel.get_ylim()[0] < 0:
+            panel.set_ylim(bottom=0)
         style.finish(panel, x="α", y=_ERRORS[kind])
     return panels if error == "both" else panels[0]
 
 
 def _checked(model: AlphaModel) -> AlphaModel:
     if not isinstance(model, AlphaModel):
-        raise InputError(f"model must be an AlphaModel made from mu, not a {type(model).__name__}.")
+        raise InputError(
+            f"model must be an AlphaModel made from mu, not a {type(model).__name__}; for data, use alpha_on_data."
+        )
     return model
 
 
 def _around(best: Optimum) -> Array:
     reach = math.ceil(max(4.5 * abs(float(best.alpha)), 4))
     return np.linspace(-reach if best.tie == "none" else 0, reach, CURVE_POINTS)
+
+
+def _draw_tuned_ridge(ax: Axes, best: Optimum, least: float) -> None:
+    error = best.tuned_ridge.error
+    if float(error) > _LOWEST_GUIDE * least:
+        ax.axhline(float(error), label="α = 0 with a tuned ridge", **style.GUIDE)
+    else:
+        ax.plot([], [], label=f"tuned ridge: {error:.1g}, off scale", **style.GUIDE)
 
 
 def _draw_printed(ax: Axes, model: AlphaModel, grid: Array, error: str) -> None:

@@ -8,7 +8,7 @@ import sympy as sp
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from proofs.errors import InputError
+from proofs.errors import InputError, LimitError
 from proofs.exact import entries_of, rational, whole
 from proofs.networks import bounds
 from proofs.networks.function_class import within_depth
@@ -36,7 +36,8 @@ def rademacher(
     """The complexity on ``sample`` and its bounds, for ``depth`` hidden layers of one ``width``; radii are 1.
 
     Exactly one of ``width``, ``depth``, ``keep`` and ``drop`` is a list, which becomes the horizontal axis.
-    Where the complexity is known only to lie in an interval, a bar shows that interval.
+    Where the complexity is known only to lie in an interval, a bar shows that interval. Where it is
+    past the limit of exact work, only the bounds are drawn, and the legend says so.
     """
     given = {"width": width, "depth": depth, "keep": keep, "drop": drop}
     varying = [name for name, value in given.items() if style.is_list(value)]
@@ -50,12 +51,17 @@ def rademacher(
 
     ax = style.axes(ax)
     ax.plot(x, corrected, marker=".", label="corrected bound", **style.CORRECTED)
-    exact = lower == upper
+    exact, enclosed = lower == upper, lower < upper
     if exact.any():
         ax.plot(x[exact], lower[exact], "o", markersize=4, color=style.MEASURED, label="exact", zorder=3)
-    if not exact.all():
-        middle, radius = (upper + lower)[~exact] / 2, (upper - lower)[~exact] / 2
-        ax.errorbar(x[~exact], middle, radius, fmt="none", capsize=3, color=style.MEASURED, label="enclosed")
+    if enclosed.any():
+        middle, radius = (upper + lower)[enclosed] / 2, (upper - lower)[enclosed] / 2
+        ax.errorbar(
+            x[enclosed], middle, radius, fmt="none", capsize=3, color=style.MEASURED, label="enclosed"
+        )
+    if (beyond := np.isnan(lower)).any():
+        label = "not computed: too much work"
+        ax.plot(x[beyond], 0 * x[beyond], "x", color=style.MEASURED, clip_on=False, label=label)
     ax.plot(x, printed, marker=".", label="printed bound", **style.PRINTED)
     ax.set_ylim(bottom=0)
     if name == "width" and x[-1] >= 16 * x[0]:
@@ -72,7 +78,10 @@ def _figures(sample: Any, kind: dict[str, Any], point: dict[str, Any]) -> list[f
     widths = (whole(point["width"], "width"),) * within_depth(whole(point["depth"], "depth", minimum=0))
     rates = {name: rational(point[name], name) for name in ("keep", "drop") if point[name] is not None}
     family: dict[str, Any] = kind | rates | {"widths": widths}
-    value = exact_complexity(sample, **family)
+    try:
+        value = exact_complexity(sample, **family)
+    except LimitError:
+        value = sp.nan
     rows = entries_of(sample, "sample")
     radius = sp.sqrt(sp.Rational(max(sum(rational(x, "sample") ** 2 for x in row) for row in rows)))
     limits = [

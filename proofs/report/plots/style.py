@@ -20,6 +20,13 @@ PRINTED: dict[str, Any] = {"color": "#D55E00", "linestyle": "--"}
 REPAIRED: dict[str, Any] = {"color": "#E69F00", "linestyle": "-."}
 GUIDE: dict[str, Any] = {"color": "#009E73", "linestyle": ":"}
 MEASURED = "black"
+STAR: dict[str, Any] = CORRECTED | {
+    "linestyle": "",
+    "marker": "*",
+    "markersize": 13,
+    "markerfacecolor": "white",
+}
+DOTS: dict[str, Any] = {"fmt": "o", "markersize": 3, "capsize": 2, "color": MEASURED, "zorder": 3}
 
 
 def _new_axes(count: int) -> tuple[Axes, ...]:
