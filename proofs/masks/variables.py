@@ -72,6 +72,9 @@ class RandomEntry(sp.Expr):
 class Bernoulli(RandomEntry):
     """1 with probability ``rate``, otherwise 0."""
 
+    def __new__(cls, name: Str, indices: sp.Tuple, law: sp.Expr) -> Any:
+        return super().__new__(cls, name, indices, _one_spelling(law))
+
     @property
     def rate(self) -> sp.Expr:
         law = self.args[2]
@@ -133,6 +136,12 @@ def gaussian(name: str) -> Gaussian:
 
 def significant_digits(decimal: str) -> int:
     return len("".join(map(str, Decimal(decimal).as_tuple().digits)).strip("0"))
+
+
+@sp.cacheit  # type: ignore[untyped-decorator]
+def _one_spelling(law: sp.Expr) -> sp.Expr:
+    """Abs and simplify respell 1 − σ as −(σ − 1), which would make one mask look like two."""
+    return sp.expand(law, power_base=False, power_exp=False, log=False, multinomial=False)
 
 
 def _label(name: Any) -> Str:

@@ -92,6 +92,13 @@ def test_a_rebuilt_mask_keeps_its_rate(rebuild, rate):
     assert rebuild(E(masked)).doit() == rate * linear
 
 
+@pytest.mark.parametrize("respell", [sp.Abs, sp.simplify, sp.factor, sp.together, sp.signsimp])
+@pytest.mark.parametrize("drop", [sigma, 1 / u, p, sp.Lambda(i, sigma / i)], ids=str)
+def test_a_respelled_rate_is_the_same_mask(respell, drop):
+    entry = mask("g", drop=drop)[2]
+    assert respell(entry * (a - b)).atoms(type(entry)) == {entry}
+
+
 def test_a_matrix_is_averaged_entry_by_entry():
     assert E(sp.Matrix([r[1], r[1] * r[2]])).doit() == sp.Matrix([rho, rho**2])
 
