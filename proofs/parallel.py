@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,7 +59,9 @@ def _results(
     from joblib.externals.loky import BrokenProcessPool
 
     try:
-        yield from joblib.Parallel(n_jobs=n_jobs, return_as="generator")(map(joblib.delayed(task), items))
+        # On Dask, a large argument would be sent to one worker only, and be lost with it.
+        calls = (joblib.delayed(partial(task, item))() for item in items)
+        yield from joblib.Parallel(n_jobs=n_jobs, return_as="generator")(calls)
     except BrokenProcessPool as error:
         raise LimitError(
             "A worker process ended before its task did, most likely for lack of memory; use fewer jobs."
@@ -70,7 +74,7 @@ def cluster(scheduler: str) -> Iterator[None]:
     import joblib
 
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise MissingExtraError.needed_for("A scheduler", "dask") from None
     try:
@@ -82,5 +86,33 @@ def cluster(scheduler: str) -> Iterator[None]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:
             raise InputError(f"The Dask scheduler at {scheduler} has no workers.") from error
-        with joblib.parallel_config(backend="dask", n_jobs=-1):
-            yield
+        try:
+            with joblib.parallel_config(backend=_dask_backend(client), n_jobs=-1):
+                yield
+        except KilledWorker as error:
+            raise LimitError(
+                "One task ended several Dask workers, most likely for lack of memory."
+            ) from error
+        except (CancelledError, OSError) as error:
+            if client.status == "running":
+                raise
+            raise InputError(
+                f"The Dask scheduler at {scheduler} was lost before the work was done."
+            ) from error
+
+
+def _dask_backend(client: Any) -> Any:
+    from joblib._dask import DaskDistributedBackend
+
+    class Backend(DaskDistributedBackend):
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            # Given a cluster of one thread, joblib would do the work in the calling process.
+            return max(int(super().effective_n_jobs(n_jobs)), 2)
+
+        def submit(self, func: Any, callback: Any = None) -> Any:
+            # joblib is not told when the scheduler gives up on a task, and would wait for ever.
+            future = super().submit(func, callback)
+            future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+            return future
+
+    return Backend(client=client)

@@ -24,7 +24,7 @@ from proofs.report.listing import record
 from proofs.report.outcomes import verify
 from tests.cli.running import COMMAND, OWN_ENTRIES, run
 
-PATIENCE = 120
+PATIENCE = 60
 
 # Each check says which process runs it, then waits until the test lets it go on.
 GATED_ENTRIES = f"""{OWN_ENTRIES}
@@ -206,6 +206,25 @@ def test_ctrl_c_withdraws_the_tasks_from_a_cluster(start, dask, tmp_path):
     assert command.returncode == 130
     with Client(address) as client:
         eventually(lambda: not any(client.processing().values()))
+
+
+def test_a_scheduler_that_is_lost_is_reported(start, dask, tmp_path):
+    address = dask(workers=1)
+    with Client(address) as client:
+        scheduler = client.run_on_scheduler(os.getpid)
+    command = start(COMMAND, "verify", "--entries", "own.py", "--scheduler", address)
+    busy_processes(tmp_path, 1)
+    os.kill(scheduler, signal.SIGKILL)
+    output, errors = command.communicate(timeout=PATIENCE)
+    assert (command.returncode, output) == (2, "")
+    assert errors == f"Error: The Dask scheduler at {address} was lost before the work was done.\n"
+
+
+def test_a_task_that_ends_every_worker_is_reported(dask, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    with pytest.raises(proofs.LimitError, match="ended several"), proofs.cluster(dask(workers=1)):
+        assert run_tasks(lambda _: os.getpid(), [0]) != [os.getpid()]
+        run_tasks(os._exit, [1])
 
 
 def test_a_scheduler_that_cannot_work_is_reported(dask, monkeypatch):

@@ -22,8 +22,12 @@ def workers(scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
         yield
         return
+    import logging
+
     from proofs.parallel import cluster
 
+    # Dask logs what it recovers from, and a traceback for each task that Ctrl-C cancels.
+    logging.disable(logging.ERROR)
     with cluster(scheduler):
         yield
 

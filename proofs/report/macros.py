@@ -6,7 +6,8 @@ from proofs.claims.verdict import Verdict
 from proofs.masks.notation import latex_math, latex_text
 from proofs.masks.notation.plain import approximation
 
-_LOOKUP = r"""\providecommand{\dropoutvalue}[1]{\ifcsname dp@#1\endcsname\csname dp@#1\endcsname
+# Global, since a fragment is a group.
+_LOOKUP = r"""\gdef\dropoutvalue#1{\ifcsname dp@#1\endcsname\csname dp@#1\endcsname
 \else\PackageError{dropout-proofs}{No value has the key #1}{}\fi}"""
 
 

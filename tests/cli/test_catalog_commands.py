@@ -107,26 +107,17 @@ def test_a_users_entry_compiles_with_its_correction(own, tmp_path):
     assert "undefined" not in compiled(source, tmp_path, passes=2)
 
 
-@pytest.fixture(scope="module")
-def reports(tmp_path_factory):
-    """The whole report, from two processes that order their sets differently."""
-    folder = tmp_path_factory.mktemp("reports")
-    runs = [
-        subprocess.Popen(
-            [COMMAND, "latex", "-o", seed], cwd=folder, env=os.environ | {"PYTHONHASHSEED": seed}
-        )
-        for seed in "12"
-    ]
-    assert [process.wait() for process in runs] == [0, 0]
-    return [(folder / seed).read_text() for seed in "12"]
-
-
-def test_the_whole_report_is_complete_and_the_same_every_run(reports):
-    assert reports[0].splitlines() == reports[1].splitlines()
-    assert [entry.id for entry in proofs.entries() if rf"\label{{dp:{entry.id}}}" not in reports[0]] == []
-    assert "U+" not in reports[0]
+def test_the_whole_report_is_complete_and_the_same_every_run(catalog_outcomes):
+    """The command's processes order their sets differently, and each runs only some of the entries."""
+    environment = os.environ | {"PYTHONHASHSEED": "1"}
+    report = subprocess.check_output([COMMAND, "latex", "--jobs", "2"], env=environment, encoding="utf-8")
+    assert report.splitlines() == proofs.latex(catalog_outcomes, form="document").splitlines()
+    assert [entry.id for entry in proofs.entries() if rf"\label{{dp:{entry.id}}}" not in report] == []
+    assert "U+" not in report
 
 
 @needs_tex
-def test_the_whole_report_compiles(reports, tmp_path):
-    assert "LaTeX Warning" not in compiled(reports[0], tmp_path, passes=2)
+def test_the_whole_report_compiles(catalog_outcomes, tmp_path):
+    assert "LaTeX Warning" not in compiled(
+        proofs.latex(catalog_outcomes, form="document"), tmp_path, passes=2
+    )
