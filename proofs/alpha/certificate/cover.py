@@ -2,30 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from flint import arb, fmpq
 
 from proofs.alpha import balls
 from proofs.alpha.certificate.charts import Chart
+from proofs.alpha.certificate.effort import Effort
 from proofs.alpha.certificate.objective import Objective
 from proofs.alpha.certificate.roots import Bracket, isolate, short_fraction
 from proofs.alpha.points import Kind
 from proofs.alpha.setting import Setting
 from proofs.errors import PrecisionError
-
-
-@dataclass(frozen=True)
-class Effort:
-    """Taylor terms, working precision, values to a block, and a cell's radius over its distance to a pole.
-
-    No two efforts share cell edges, so a zero that falls on an edge in one does not in the next.
-    """
-
-    terms: int
-    bits: int
-    block: int
-    reach: Fraction
 
 
 @dataclass(frozen=True)
@@ -65,7 +52,7 @@ def _for_equal_classes(objective: Objective, effort: Effort) -> Iterator[Located
     yield Located(_kind(-slope), Chart.EVEN, None)
     # Every pole lies to the left, so a cell's centre is farther from them than its start is, by its radius.
     cells = _cells(objective, fmpq(0), fmpq(1), replace(effort, reach=effort.reach / (1 - effort.reach)))
-    for bracket in isolate(objective, cells, effort.terms):
+    for bracket in isolate(objective, cells, effort):
         yield Located(_kind(bracket.steepness), Chart.EVEN, bracket)
 
 
@@ -76,7 +63,7 @@ def _for_unequal_classes(near: Objective, far: Objective, effort: Effort, even: 
     if not even:
         cells += _cells(near, -core, -1 / edge, effort)
     for chart, objective, parts in ((Chart.NEAR, near, cells), (Chart.FAR, far, [(-edge, edge)])):
-        for bracket in isolate(objective, parts, effort.terms):
+        for bracket in isolate(objective, parts, effort):
             kind = _kind(bracket.steepness)
             holds_zero = kind is not Kind.UNRESOLVED and bracket.low < 0 < bracket.high
             if holds_zero and chart is Chart.FAR:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from flint import arb, arb_poly, fmpq
 
+from proofs.alpha.certificate.effort import EXPANSIONS_IN_A_CELL, Effort
 from proofs.alpha.certificate.objective import Expansion, Objective
-
-MAX_PIECES = 100_000
-"""The most pieces that one interval is cut into; whatever is then left counts as unresolved."""
+from proofs.errors import PrecisionError
 
 _SPLIT = fmpq(15, 32)  # off the middle, where a symmetric objective has a zero
 _NOISE_SHARE = 16
@@ -66,13 +65,14 @@ class _Piece:
         if _has_sign(values):
             return []
         (first, _), (last, _) = self._at(arb(-1)), self._at(arb(1))
-        if not (_has_sign(derivatives) and _has_sign(first) and _has_sign(last)):
+        steepness = derivatives / self._half
+        if not (_has_sign(steepness) and _has_sign(first) and _has_sign(last)):
             return None
         if (first > 0) == (last > 0):
             return []
         place, _ = newton(self._at, arb(-1), arb(1), arb(0), rising=last > 0)
         guess = (self._middle + self._half * place).mid()
-        return [Bracket(self._low, self._high, guess, derivatives / self._half)]
+        return [Bracket(self._low, self._high, guess, steepness)]
 
     def is_lost_in_tail(self) -> bool:
         return self._is_lost_in(self._tail + self._derivative_tail)
@@ -84,28 +84,31 @@ class _Piece:
         return not noise * _NOISE_SHARE < self._polynomial(arb(0, 1)).abs_upper()
 
 
-def isolate(objective: Objective, cells: list[tuple[fmpq, fmpq]], terms: int) -> Iterator[Bracket]:
+def isolate(objective: Objective, cells: list[tuple[fmpq, fmpq]], effort: Effort) -> Iterator[Bracket]:
     """Brackets outside which the slope has no zero on ``cells``."""
-    pending: list[tuple[fmpq, fmpq, Expansion | None]] = [(low, high, None) for low, high in cells]
-    pieces = 0
-    while pending:
-        low, high, inherited = pending.pop()
-        middle, pieces = (low + high) / 2, pieces + 1
-        if pieces > MAX_PIECES:
-            yield Bracket(low, high, arb(middle))
-            continue
-        expansion = inherited or objective.expand(middle, high - middle, terms)
-        piece = _Piece(expansion, low, high)
-        found = piece.brackets()
-        if found is not None:
-            yield from found
-        elif inherited and (piece.is_lost_in_tail() or piece.is_lost_in_rounding()):
-            pending.append((low, high, None))
-        elif piece.is_lost_in_rounding():
-            yield Bracket(low, high, arb(middle))
-        else:
-            cut = low + (high - low) * _SPLIT
-            pending += [(low, cut, expansion), (cut, high, expansion)]
+    spent = 0
+    for cell in cells:
+        allowed = min(spent + EXPANSIONS_IN_A_CELL, effort.expansions)
+        pending: list[tuple[fmpq, fmpq, int, Expansion | None]] = [(*cell, 0, None)]
+        while pending:
+            low, high, cuts, inherited = pending.pop()
+            middle, spent = (low + high) / 2, spent + (inherited is None)
+            if spent > allowed:
+                raise PrecisionError(
+                    "The error is too flat in α to find its minimum; use a less extreme mu, keep or ridge."
+                )
+            expansion = inherited or objective.expand(middle, high - middle, effort.terms)
+            piece = _Piece(expansion, low, high)
+            found = piece.brackets()
+            if found is not None:
+                yield from found
+            elif inherited and (piece.is_lost_in_tail() or piece.is_lost_in_rounding()):
+                pending.append((low, high, cuts, None))
+            elif cuts == effort.depth or piece.is_lost_in_rounding():
+                yield Bracket(low, high, arb(middle))
+            else:
+                cut = low + (high - low) * _SPLIT
+                pending += [(low, cut, cuts + 1, expansion), (cut, high, cuts + 1, expansion)]
 
 
 def newton(

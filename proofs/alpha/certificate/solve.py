@@ -6,7 +6,6 @@ local minima; ``cover`` finds them all.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, partial
 
 from flint import arb
@@ -14,7 +13,8 @@ from flint import arb
 from proofs.alpha import balls
 from proofs.alpha.certificate import cover
 from proofs.alpha.certificate.charts import Chart
-from proofs.alpha.certificate.cover import Effort, Located
+from proofs.alpha.certificate.cover import Located
+from proofs.alpha.certificate.effort import EFFORTS, Effort
 from proofs.alpha.certificate.objective import Objective
 from proofs.alpha.certificate.roots import enclose
 from proofs.alpha.digits import enclosure, has_digits, midpoint
@@ -25,12 +25,6 @@ from proofs.evaluate.precision import flint_precision
 
 MAX_VALUES = 200_000
 """The most distinct entries of μ."""
-
-EFFORTS = (
-    Effort(terms=32, bits=256, block=16, reach=Fraction(1, 3)),
-    Effort(terms=64, bits=1536, block=4, reach=Fraction(2, 7)),
-    Effort(terms=128, bits=8192, block=1, reach=Fraction(3, 13)),
-)
 
 _Charts = Callable[[int, int], dict[Chart, Objective]]
 
@@ -57,7 +51,7 @@ def solve(setting: Setting, digits: int, *, even: bool) -> Solution:
         if not doubt:
             break
     if any(point.kind is Kind.UNRESOLVED for point in points):
-        doubt = "The error is too flat to count its stationary points in the intervals marked unresolved."
+        doubt = "The error is too flat to count its stationary points near those marked unresolved."
     if not all(value.is_finite() for point in points for value in (point.alpha, point.error)):
         raise PrecisionError(f"{doubt} Use a less extreme mu, keep or ridge.")
     shown = [_shown(point, digits) for point in points]
