@@ -4,15 +4,15 @@ A masked training set is X₀ + αX₁ up to scale, so its Gram matrix is quadra
 every α. ``reference_simulator`` is the oracle for this module.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+from numpy.polynomial.polynomial import polyval
 
+from proofs.alpha import pencil
 from proofs.alpha.curves import float_alphas
 from proofs.alpha.floats import errors_of_margins
 from proofs.alpha.setting import Array, Setting
@@ -30,8 +30,7 @@ MAX_SIZE = 1e50
 """|α|, the ridge, and the reciprocals of the ridge and of keep are at most this."""
 
 _SHARED_GRAMS_FROM = 3
-_LEAST_PIVOT = 1e-13
-_ALPHAS_AT_ONCE = 64
+_ALPHAS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -94,25 +93,19 @@ def simulate(
 def trial(experiment: Experiment, seed: np.random.SeedSequence) -> Array:
     """The mean, variance, training error and margin (rows) at each α (columns), on one training set."""
     fixed, moving, labels = _draw(experiment, np.random.default_rng(seed))
-    alphas, keep = experiment.alphas, experiment.keep
-    # With X unscaled, the scale s moves into the ridge and the weights.
-    scales = np.sqrt(keep + alphas**2 * keep * (1 - keep))
+    keep, centred = experiment.keep, labels - labels.mean()
+    # X is left unscaled, so s², a polynomial in α, moves into the ridge and the weights.
+    squared_scale = np.array([keep, 0, keep * (1 - keep)])
+    penalties = len(labels) * experiment.ridge * squared_scale
     is_wide = len(fixed) >= len(labels)
-    grams = _grams(fixed.T, moving.T, alphas) if is_wide else _grams(fixed, moving, alphas)
-    targets = labels - labels.mean()
-    pull, push = fixed @ targets, moving @ targets
+    targets = np.array([centred, 0 * centred] if is_wide else [fixed @ centred, moving @ centred])
+    sides = (fixed.T, moving.T) if is_wide else (fixed, moving)
     columns = []
-    for start in range(0, len(alphas), _ALPHAS_AT_ONCE):
-        some, scale = alphas[start : start + _ALPHAS_AT_ONCE], scales[start : start + _ALPHAS_AT_ONCE]
-        penalties = len(labels) * experiment.ridge * scale**2
-        weights = np.array([
-            _solve(next(grams), penalty, targets if is_wide else pull + alpha * push, is_wide)
-            for alpha, penalty in zip(some, penalties, strict=True)
-        ])  # fmt: skip
+    for alphas, weights in _solutions(*sides, penalties, targets, experiment.alphas, is_wide):
         if is_wide:
-            weights = weights @ fixed.T + some[:, None] * (weights @ moving.T)
-        scores = weights @ fixed + some[:, None] * (weights @ moving)
-        weights *= scale[:, None]
+            weights = weights @ fixed.T + alphas[:, None] * (weights @ moving.T)
+        scores = weights @ fixed + alphas[:, None] * (weights @ moving)
+        weights *= np.sqrt(polyval(alphas, squared_scale))[:, None]
         mean, variance = weights @ experiment.mu, np.square(weights).sum(axis=1)
         margin = np.divide(mean, np.sqrt(variance), out=np.zeros_like(mean), where=variance > 0)
         columns.append([mean, variance, (scores * labels <= 0).mean(axis=1), margin])
@@ -134,29 +127,32 @@ def _draw(experiment: Experiment, rng: np.random.Generator) -> tuple[Array, Arra
     return fixed, moving, labels
 
 
-def _grams(fixed: Array, moving: Array, alphas: Array) -> Iterator[Array]:
-    """XXᵀ for X = fixed + α·moving, at each α."""
+def _solutions(
+    fixed: Array, moving: Array, penalties: Array, targets: Array, alphas: Array, is_wide: bool
+) -> Iterator[tuple[Array, Array]]:
+    """Some α at a time, each with (XXᵀ + penalty·I)⁻¹ target for X = fixed + α·moving."""
     if len(alphas) < _SHARED_GRAMS_FROM:
         for alpha in alphas:
             features = fixed + alpha * moving
-            yield features @ features.T
+            gram = _regularized(features @ features.T, polyval(alpha, penalties), is_wide)
+            yield np.array([alpha]), pencil.solve_one(gram, polyval(alpha, targets))[None]
         return
-    cross = fixed @ moving.T
-    parts = np.stack([fixed @ fixed.T, cross + cross.T, moving @ moving.T])
-    for alpha in alphas:
-        yield (np.array([1, alpha, alpha**2]) @ parts.reshape(3, -1)).reshape(cross.shape)
+    grams = np.empty((3, len(fixed), len(fixed)))
+    for gram, right, left in zip(grams, (fixed, moving, moving), (fixed, fixed, moving), strict=True):
+        np.matmul(left, right.T, out=gram)
+    grams[1] += grams[1].T
+    for gram, penalty in zip(grams, penalties, strict=True):
+        _regularized(gram, penalty, is_wide)
+    for start in range(0, len(alphas), _ALPHAS_AT_ONCE):
+        some = alphas[start : start + _ALPHAS_AT_ONCE]
+        yield some, pencil.solve(grams, targets, some)
 
 
-def _solve(gram: Array, penalty: float, target: Array, is_wide: bool) -> Array:
-    """(gram + penalty·I)⁻¹ target. Overwrites ``gram``."""
-    size = len(gram)
+def _regularized(gram: Array, penalty: float, is_wide: bool) -> Array:
+    """Changes ``gram`` in place, and linearly, so that it serves each coefficient of a polynomial too."""
     if is_wide:
         # Centring leaves the constant vector in the null space. The target has no part along it, so lifting
         # that eigenvalue changes nothing but the conditioning.
-        gram += gram.trace() / size**2
-    diagonal = gram.diagonal() + penalty
-    np.fill_diagonal(gram, diagonal)
-    factor, solution, failed = lapack.dposv(gram.T, target, lower=True, overwrite_a=True)
-    if failed or (factor.diagonal() < math.sqrt(_LEAST_PIVOT) * np.sqrt(diagonal)).any():
-        raise LimitError("A simulated training set is too near singular for floats; use a larger ridge.")
-    return np.asarray(solution)
+        gram += gram.trace() / gram.size
+    np.fill_diagonal(gram, gram.diagonal() + penalty)
+    return gram
