@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import log_ndtr, logsumexp, softmax
 
 from proofs.alpha.digits import Number, midpoint
+from proofs.alpha.floats import is_normal
 from proofs.alpha.setting import Array, Setting
 from proofs.alpha.simulation import Experiment, trial
 from proofs.alpha.spread import margin_spread
@@ -66,11 +67,14 @@ def advise(setting: Setting, optimum: Number, minima: Sequence[Number]) -> Advic
     zero = midpoint(arb(0), optimum.digits)
     if not optimum:
         return Advice(zero, "none", "No α improves on 0 in the limit.")
+    too_extreme = Advice(zero, "none", "This model is too extreme to check α at its own n, so keep α = 0.")
+    if not all(map(is_normal, [optimum, *minima])):
+        return too_extreme
     smaller = [midpoint(arb(float(f"{float(optimum) * share:.2g}")), 2) for share in _FRACTIONS]
     candidates = [zero, optimum, *(alpha for alpha in minima if alpha and alpha != optimum), *smaller]
     findings = _findings(setting, np.array(candidates, dtype=float))
     if findings is None:
-        return Advice(zero, "none", "This model is too extreme to check α at its own n, so keep α = 0.")
+        return too_extreme
     gains = np.where(findings.helps, findings.log_errors[0] - findings.log_errors, 0)
     # The optimum stands unless another candidate gains far more.
     chosen = 1 if gains[1] > gains.max() / 2 else int(gains.argmax())
@@ -98,10 +102,10 @@ def _log_error(mean: Any, variance: Any) -> Any:
     return log_ndtr(-mean / np.sqrt(1 + variance))
 
 
-def _log_errors(margins: Array) -> Array:
-    """Two estimates from margins (… × trials × α): the plain average, and one that allows for the poor
-    training sets that a short run has not met."""
-    plain = logsumexp(log_ndtr(-margins), axis=-2) - np.log(margins.shape[-2])
+def _log_errors(margins: Array, logs: Array) -> Array:
+    """Two estimates from margins and their errors' logarithms (… × trials × α): the plain average, and one
+    that allows for the poor training sets that a short run has not met."""
+    plain = logsumexp(logs, axis=-2) - np.log(margins.shape[-2])
     return np.stack([plain, _log_error(margins.mean(axis=-2), margins.var(axis=-2, ddof=1))])
 
 
@@ -120,14 +124,15 @@ def _by_simulation(setting: Setting, alphas: Array, counts: Sequence[int]) -> _F
     for count in counts:
         rows += [trial(experiment, seed)[-1] for seed in seeds[len(rows) : count]]
         margins = np.array(rows)
+        logs = log_ndtr(-margins)
         batches = np.array_split(rng.integers(count, size=(RESAMPLES, count)), count // TRIALS[0])
-        resampled = np.concatenate([_log_errors(margins[batch]) for batch in batches], axis=1)
+        resampled = np.concatenate([_log_errors(margins[batch], logs[batch]) for batch in batches], axis=1)
         better: Any = resampled < resampled[..., :1]
         helps, hurts = better.all(axis=(0, 1)) & _is_trustworthy(margins), ~better.any(axis=(0, 1))
         if helps[1] or (hurts[1] and count > TRIALS[0]):  # the other candidates get a second round
             break
     return _Findings(
-        "simulation", f"{count:,} simulated training sets", _log_errors(margins).max(axis=0), helps
+        "simulation", f"{count:,} simulated training sets", _log_errors(margins, logs).max(axis=0), helps
     )
 
 

@@ -1,6 +1,7 @@
 """mpmath numbers that keep and show their digits, whatever the caller's precision."""
 
-from decimal import MAX_EMAX, Decimal
+import re
+from decimal import Decimal
 from typing import Any
 
 import mpmath
@@ -12,6 +13,8 @@ from proofs.evaluate.precision import flint_precision
 from proofs.exact import MAX_DIGITS, whole
 
 GUARD_DIGITS = 6
+
+_LEAST_EXPONENT = -(10**6)
 
 
 class Number(mpmath.mpf):
@@ -28,12 +31,13 @@ class Number(mpmath.mpf):
     __repr__ = __str__
 
     def __format__(self, specification: str) -> str:
-        _, _, exponent, _ = self._mpf_
-        if not specification or abs(exponent) > MAX_EMAX:
+        if not specification:
             return str(self)
-        if mpmath.isinf(self):
-            return format(float(self), specification)
-        return format(Decimal(str(self)), specification)
+        mantissa, _, power = str(self).partition("e")
+        # An error's exponent can be past what a Decimal holds, so the excess is put back afterwards.
+        excess = min(int(power or 0) - _LEAST_EXPONENT, 0)
+        text = format(Decimal(f"{mantissa}e{int(power or 0) - excess}"), specification)
+        return re.sub(r"(?<=[eE])-\d+", lambda found: str(int(found[0]) + excess), text)
 
     def __reduce__(self) -> tuple[Any, ...]:
         negative, mantissa, exponent, _ = self._mpf_

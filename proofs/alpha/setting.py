@@ -101,7 +101,8 @@ def _vector(values: Any, name: str) -> NDArray[Any]:
         and max(int(array.max(initial=0)), -int(array.min(initial=0))) < _LARGEST_WHOLE_FLOAT
     ):
         return array.astype(np.int64).ravel()
-    return array.flatten() if array.dtype.kind == "f" else np.fromiter(array.flat, dtype=object)
+    fits_a_float = array.dtype.kind == "f" and np.can_cast(array.dtype, float)
+    return array.flatten() if fits_a_float else np.fromiter(array.flat, dtype=object)
 
 
 def _in_range(value: Fraction, name: str) -> Fraction:

@@ -94,6 +94,6 @@ def joint_optimum(setting: Setting) -> JointOptimum:
     bounds = max(scanned - 1, RIDGE_EXPONENTS[0]), min(scanned + 1, RIDGE_EXPONENTS[-1])
     refined = minimize_scalar(shortfall, bounds=bounds, method="bounded", options={"xatol": 1e-3}).x
     best = best_at(min(scanned, float(refined), key=shortfall))
-    if not context.mpf(best.error) < context.mpf(least) * (1 - 10.0 ** (1 - best.error.digits)):
+    if not context.log(context.fdiv(least, best.error)) > 10.0 ** (1 - best.error.digits):
         return JointOptimum(0.0, math.inf, least, certified=False)
     return JointOptimum(float(str(best.alpha)), float(best.model.ridge), best.error, certified=False)

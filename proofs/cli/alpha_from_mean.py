@@ -35,23 +35,20 @@ def run(
     sizes = [tuple(text.split(",")) if "," in text else text for text in n]
     places = checked_digits(DEFAULT_DIGITS if digits is None else digits)
     model = AlphaModel(values, sizes[0], counts=counts, **grid.points()[0])
-    if len(grid.points()) * len(sizes) == 1:
-        best = model.optimal_alpha(places, certify=certify)
-        pair = model.optimal_alpha_and_ridge() if joint else None
-        if as_json:
-            print_json(_record(best) | ({} if pair is None else {"joint": _with_ridge(pair)}))
-        else:
-            _print_one(best, grid, pair)
-        return
-    if joint:
+    is_single = len(grid.points()) * len(sizes) == 1
+    if joint and not is_single:
         raise InputError(f"--joint takes one value each of --{grid.name}, --ridge and --n.")
     axes: dict[str, Any] = {grid.name: grid.probabilities, "ridge": grid.ridges, "n": sizes}
     with progress_bar("Solving") as progress:
         results = model.sweep(
             **axes, digits=places, certify=certify, advise=True, n_jobs=jobs, progress=progress
         )
+    pair = model.optimal_alpha_and_ridge() if joint else None
     if as_json:
-        print_json([_record(best) for best in results])
+        records = [_record(best) | ({"joint": _with_ridge(pair)} if pair else {}) for best in results]
+        print_json(records[0] if is_single else records)
+    elif is_single:
+        _print_one(results[0], grid, pair)
     else:
         columns = ["keep", "ridge", "n", "α", "error", "at α = 0", "certified", "use α"]
         print_table(columns, map(_row, results))
@@ -67,6 +64,8 @@ def mean_entries(text: str) -> tuple[list[str], list[str]]:
     terms = [term.partition("x") for term in re.split(r" ?, ?| ", listed)] if listed else []
     if not all(value and (count.isdecimal() or not times) for value, times, count in terms):
         raise InputError("--mu must list numbers or VALUExCOUNT between commas, such as 2,-2,0x121.")
+    if not any(count.strip("0") or not times for _, times, count in terms):
+        raise InputError("--mu is empty; give the class mean, such as 2,-2,0x121.")
     return [value for value, _, _ in terms], [count or "1" for _, _, count in terms]
 
 

@@ -1,5 +1,7 @@
 """Models that several test files share, as arguments for the oracle."""
 
+from fractions import Fraction
+
 from proofs import AlphaModel
 
 FIGURE = {"values": [2, -2, 0], "counts": [2, 2, 121], "n": 2000, "keep": 0.25, "ridge": 0.01}
@@ -10,3 +12,9 @@ UNEQUAL = {**FIGURE, "values": [2, 0], "counts": [4, 121], "n": (400, 1600)}
 def build(model, **changes):
     arguments = {**model, **changes}
     return AlphaModel(arguments.pop("values"), **arguments)
+
+
+def exactly(number):
+    """An mpmath number as a fraction."""
+    negative, mantissa, exponent, _ = number._mpf_
+    return (-1) ** negative * int(mantissa) * Fraction(2) ** int(exponent)

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
+import sympy as sp
 
 
 def typed_limit(values, counts, n, keep, ridge, *, number=float, sqrt=np.sqrt):
@@ -94,3 +95,33 @@ def disagreement(model, best):
             if not low * high < 0:
                 return f"the slope has one sign on {point.enclosure}"
     return None
+
+
+def single_size_optimum(digits, *, values, counts, n, keep, ridge):
+    """The best α in closed form, for equal classes and k entries of one size μ, the rest being 0.
+
+    With t = 1/(1 + α²(1 − ε)), the derivative of ν/m² has the sign of t²μ⁴(1 − ε)(1 − ε + kε) − (1 + γ + γδ)².
+    """
+    context = mpmath.MPContext()
+    context.dps = digits
+    size, e, g = (context.mpf(str(x)) for x in (values[0], keep, ridge))
+    k, c = sum(counts[:-1]), context.mpf(sum(counts)) / n
+    delta = (c - g - 1 + context.sqrt((c - g - 1) ** 2 + 4 * g * c)) / (2 * g)
+    t = (1 + g + g * delta) / (size**2 * context.sqrt((1 - e) * (1 - e + k * e)))
+    return context.sqrt(max(1 / t - 1, 0) / (1 - e))
+
+
+def exact_ratio(values, counts, *, c, q, keep, ybar=0):
+    """A ridge whose q is the rational one given, and ν/m² there as a rational function of a symbol α."""
+    alpha, c, q, e = sp.Symbol("alpha"), sp.Rational(c), sp.Rational(q), sp.Rational(keep)
+    load, tau, kappa = 1 + c * q, c * q * q, 1 - sp.Rational(ybar) ** 2
+    ridge, gain = 1 / q - 1 / load, load**2 - tau
+    x = sp.QQ.frac_field(alpha)(alpha)
+    a, b = e / (1 + x * x * (1 - e)), (1 - e) / (1 + x * x * (1 - e))
+    s1 = s2 = s3 = 0
+    for value, count in zip(map(sp.Rational, values), counts, strict=True):
+        spread = 1 + b * (value**2 - x * 2 * sp.Rational(ybar) * value)
+        resolvent = 1 / (spread / load + ridge)
+        first = resolvent * count * value**2
+        s1, s2, s3 = s1 + first, s2 + first * resolvent, s3 + first * resolvent * spread
+    return ridge, (s2 + s3 * tau / gain + tau * load**2 / (a * gain * kappa)) / s1**2

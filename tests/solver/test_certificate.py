@@ -1,0 +1,375 @@
+"""Each step of the certificate against what it promises, with bounds tight enough to notice a slip."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+import sympy as sp
+from flint import acb, acb_poly, arb, arb_poly, fmpq, fmpq_poly
+
+from proofs import AlphaModel, PrecisionError
+from proofs.alpha import balls
+from proofs.alpha.certificate import charts, cover, roots, solve, sums
+from proofs.alpha.certificate.charts import Chart
+from proofs.alpha.certificate.effort import EFFORTS
+from proofs.alpha.certificate.objective import DISC, Expansion
+from proofs.alpha.certificate.roots import Bracket, enclose, isolate
+from proofs.alpha.digits import enclosure, has_digits
+from proofs.alpha.points import Kind
+from proofs.evaluate.precision import flint_precision
+from tests.solver.models import exactly
+from tests.solver.oracle import exact_ratio
+
+EFFORT = replace(EFFORTS[0], depth=200)
+X = fmpq_poly([0, 1])
+VALUES, COUNTS, KEEP, Q = ["3", "-1/2", "5/4", "7", "-2"], [1, 4, 2, 1, 2], fmpq(1, 4), fmpq(1, 2)
+
+
+@pytest.fixture(autouse=True)
+def precision():
+    with flint_precision(256, series_terms=64):
+        yield
+
+
+def fraction(value):
+    return fmpq(*Fraction(str(value)).as_integer_ratio())
+
+
+def close(first, second):
+    return abs(first - second) < 1e-50 * abs(second)
+
+
+class Case:
+    """A model whose q is rational, so that ν/m² and each L_j are exact functions of a chart's variable."""
+
+    def __init__(self, chart, block=2):
+        n = (10, 10) if chart is Chart.EVEN else (2, 18)
+        ybar = fmpq(n[1] - n[0], 20)
+        ridge, self.ratio = exact_ratio(VALUES, COUNTS, c="1/2", q=str(Q), keep=str(KEEP), ybar=str(ybar))
+        self.model = AlphaModel(VALUES, n, counts=COUNTS, keep=KEEP, ridge=ridge)
+        self.chart, self.objective = chart, cover.objectives(self.model, block)[chart]
+        drop = 1 - KEEP
+        self.sigma = {Chart.EVEN: X**0, Chart.NEAR: 1 + drop * X**2, Chart.FAR: X**2 + drop}[chart]
+        unit = {Chart.EVEN: X, Chart.NEAR: X**0, Chart.FAR: X**2}[chart]
+        self.phi = KEEP * unit
+        self.terms = [
+            (
+                count * v**2,
+                (self.sigma + drop * (v**2 * unit - 2 * ybar * v * X)) / (1 + Q / 2)
+                + self.sigma * fraction(ridge),
+            )
+            for v, count in zip(map(fraction, VALUES), COUNTS, strict=True)
+        ]
+
+    def variables(self, z):
+        """t₁, t₂, σ and φ at a complex point."""
+        at = lambda polynomial: acb_poly(polynomial)(z)  # noqa: E731
+        totals = [sum(weight / at(line) ** power for weight, line in self.terms) for power in (1, 2)]
+        return [*totals, at(self.sigma), at(self.phi)]
+
+    def top_and_bottom(self, variables):
+        ratio = charts.ratio()
+        return ratio.evaluate(*variables, *ratio.coefficients(*balls.constants(self.model)))
+
+    def slope(self, t):
+        """By a complex step, so to about 60 digits."""
+        step = arb(2) ** -100
+        top, bottom = self.top_and_bottom(self.variables(acb(t, step)))
+        return (top.imag * bottom.real - top.real * bottom.imag) / step
+
+
+@pytest.fixture(params=Chart, ids=lambda chart: chart.name)
+def case(request):
+    return Case(request.param)
+
+
+def places(case):
+    return [fmpq(1, 50), fmpq(3, 5)] + ([] if case.chart is Chart.EVEN else [fmpq(-7, 5), fmpq(6)])
+
+
+@pytest.mark.parametrize("block", [1, 2, 4, 16])
+@pytest.mark.parametrize("chart", Chart)
+def test_a_chart_is_the_limit(chart, block):
+    case = Case(chart, block)
+    for alpha in (fmpq(1, 3), fmpq(9, 2)):
+        t = {Chart.EVEN: 1 / (1 + alpha**2 * (1 - KEEP)), Chart.NEAR: alpha, Chart.FAR: 1 / alpha}[chart]
+        assert close(case.objective.alpha(arb(t)), arb(alpha))
+        assert close(
+            case.objective.value(arb(t)),
+            arb(fraction(case.ratio.as_expr().subs("alpha", sp.Rational(str(alpha))))),
+        )
+        slope, derivative = case.objective.slope(arb(t))
+        step = arb(2) ** -40
+        assert close(slope, case.slope(arb(t)))
+        assert abs((case.slope(t + step) - case.slope(t - step)) / (2 * step) / derivative - 1) < 1e-18
+
+
+def test_the_distance_to_the_nearest_pole(case):
+    poles = [z for line in [case.sigma, *(line for _, line in case.terms)] for z, _ in line.complex_roots()]
+    for t in places(case):
+        nearest = min(abs(pole - t) for pole in poles)
+        assert close(case.objective.pole_distance(arb(t)), nearest)
+        wide = case.objective.pole_distance(arb(t, "0.001"))
+        assert wide.is_exact() and all(
+            wide < abs(z - t + step) + 1e-9 for z in poles for step in (-1e-3, 1e-3)
+        )
+
+
+def test_cauchys_estimate(case):
+    """The stated size is the bound that the comments derive, and that bound holds on the disc's edge."""
+    degree = 1 if case.chart is Chart.EVEN else 2
+    for t in places(case):
+        expansion = case.objective.expand(t, fmpq(1, 100), 8)
+        disc = DISC * case.objective.pole_distance(arb(t))
+        first, second, _, _ = (value.real for value in case.variables(acb(t)))
+        scales = [
+            sum(abs(c) * disc**k for k, c in enumerate(p(X + t).coeffs())) for p in (case.sigma, case.phi)
+        ]
+        sizes = [first / (1 - DISC) ** degree, second / (1 - DISC) ** (2 * degree), *scales]
+        coefficients = charts.ratio().coefficients(*balls.constants(case.model))
+        bounds = charts.ratio().evaluate(*sizes, *map(abs, coefficients))
+        assert close(expansion.size, bounds[0] * bounds[1] / disc) and close(
+            expansion.decay, 1 / (100 * disc)
+        )
+        for turn in range(24):
+            variables = case.variables(t + disc * (acb(turn) / 12).exp_pi_i())
+            pairs = zip([*variables, *case.top_and_bottom(variables)], [*sizes, *bounds], strict=True)
+            assert all(abs(value) < bound * (1 + 1e-9) for value, bound in pairs)
+
+
+@pytest.mark.parametrize("terms", [3, 4, 5, 24])
+def test_an_expansion_has_the_slopes_coefficients(case, terms):
+    for t in places(case):
+        radius = roots.short_fraction(case.objective.pole_distance(arb(t))) / 8
+        short, long = (case.objective.expand(t, radius, count) for count in (terms, 60))
+        assert (short.centre, short.radius) == (t, radius) and short.polynomial.length() == short.known
+        assert all(close(short.polynomial[k], long.polynomial[k]) for k in range(short.known))
+        for k in range(short.known, long.known):
+            assert abs(long.polynomial[k]) < short.size * (k + 1) * (k + 2) * short.decay**k
+        for s in (-1, fmpq(1, 3), 1):
+            assert abs(long.polynomial(s) / case.slope(arb(t + radius * s)) - 1) < 1e-35
+
+
+def test_no_expansion_is_trusted_without_a_distance_to_the_poles(case):
+    for distance in (arb(0), arb(-1), arb.nan()):
+        case.objective.pole_distance = lambda t, distance=distance: distance
+        assert not any(
+            tail.is_finite() for tail in case.objective.expand(fmpq(1), fmpq(1, 9), 9).tails(arb(1))
+        )
+        with pytest.raises(PrecisionError):
+            list(
+                cover.stationary_points(
+                    {case.chart: case.objective, Chart.FAR: case.objective, Chart.NEAR: case.objective},
+                    EFFORT,
+                    even=False,
+                )
+            )
+
+
+def test_a_swamped_denominator_gives_no_series():
+    weights, lines = np.array([arb(1)]), np.fromiter([arb_poly([arb(1, 2), 1])], dtype=object)
+    first, second = sums.LinearSums(weights, lines, 1).series(arb(0), arb(1), 3)
+    assert not any(series[k].is_finite() for series in (first, second) for k in range(3))
+
+
+@pytest.mark.parametrize("known", [2, 7, 31])
+@pytest.mark.parametrize(("decay", "reach"), [(0.3, 1), (0.6, 0.5), (0.001, 0.25)])
+def test_tails_bound_their_series_closely(known, decay, reach):
+    tails = Expansion(0, 1, arb_poly(), known, arb(5), arb(decay)).tails(arb(reach))
+    terms = {k: 5 * (k + 1) * (k + 2) * (arb(decay) * reach) ** k for k in range(known, 300)}
+    totals = sum(terms.values()), sum(k * term / reach for k, term in terms.items())
+    slack = {2: 2.5, 7: 1.2, 31: 1.05}[known]
+    assert all(total < tail < slack * total for total, tail in zip(totals, tails, strict=True))
+
+
+@pytest.mark.parametrize("decay", [arb(0.875), arb(1), arb(3), arb(0.5, 0.5), arb.nan()], ids=str)
+def test_tails_that_may_diverge_are_infinite(decay):
+    assert not any(tail.is_finite() for tail in Expansion(0, 1, arb_poly(), 21, arb(1), decay).tails(arb(1)))
+
+
+class Given:
+    """An objective whose slope is a polynomial. Its expansions keep ``known`` terms, and state the least
+    tails that are true of the rest."""
+
+    def __init__(self, polynomial, known=99):
+        self.polynomial, self.known = polynomial, known
+
+    def slope(self, t):
+        return arb_poly(self.polynomial)(t), arb_poly(self.polynomial.derivative())(t)
+
+    def pole_distance(self, t):
+        return (1 + t * t).sqrt().lower()
+
+    def expand(self, centre, radius, terms):
+        shifted = self.polynomial(centre + radius * X).coeffs()
+        rest = arb_poly([0] * self.known + [arb(abs(c)) for c in shifted[self.known :]])
+        return SimpleNamespace(
+            centre=centre,
+            radius=radius,
+            polynomial=arb_poly(fmpq_poly(shifted[: self.known])),
+            tails=lambda reach: (rest(reach).abs_upper(), rest.derivative()(reach).abs_upper()),
+        )
+
+
+def with_zeros(*zeros):
+    return np.prod(np.fromiter((X - zero for zero in zeros), dtype=object))
+
+
+def found(objective, low=-3, high=2, effort=EFFORT):
+    return sorted(isolate(objective, [(fmpq(low), fmpq(high))], effort), key=lambda bracket: bracket.low)
+
+
+def check_brackets(objective, zeros):
+    for bracket, zero in zip(found(objective), zeros, strict=True):
+        assert bracket.low < zero < bracket.high
+        for t in (bracket.low, zero, bracket.high):
+            assert bracket.steepness.overlaps(objective.slope(arb(t))[1])
+        assert not bracket.steepness.contains(0)
+        ball = enclose(objective, bracket)
+        assert ball.overlaps(arb(zero)) and ball.rad() < 1e-20
+
+
+def test_a_small_residual_is_no_root():
+    assert found(Given((X**2 + 1) / 10**30), -20, 20) == []
+    assert found(Given((X**2 - 2) ** 2 + fmpq(1, 10**40))) == []
+
+
+def test_a_double_root_is_unresolved():
+    brackets = found(Given((X**2 - 2) ** 2))
+    assert all(bracket.steepness is None for bracket in brackets)
+    for root in (-arb(2).sqrt(), arb(2).sqrt()):
+        assert any(bracket.low < root < bracket.high for bracket in brackets)
+
+
+@pytest.mark.parametrize("zero", [-3, 2, -3 + 5 * roots._SPLIT], ids=["low", "high", "cut"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_zero_on_an_edge_is_not_lost(zero, sign):
+    brackets = found(Given(sign * with_zeros(zero, fmpq(1, 7), fmpq(-13, 7))))
+    assert any(b.steepness is None and b.low <= zero <= b.high for b in brackets)
+
+
+def test_close_zeros_are_separated():
+    zeros = [fmpq(-1, 3), fmpq(1, 3), fmpq(1, 3) + fmpq(1, 10**25)]
+    check_brackets(Given(with_zeros(*zeros)), zeros)
+
+
+def test_a_zero_where_the_slope_is_nearly_flat():
+    (bracket,) = found(Given(X**2 + X / 10**9 - fmpq(1, 3)), 0, 1)
+    assert bracket.steepness > 0
+
+
+@pytest.mark.parametrize("known", [2, 3, 4])
+def test_zeros_that_only_the_tail_knows_of(known, monkeypatch):
+    monkeypatch.setattr(roots, "EXPANSIONS_IN_A_CELL", 10_000)
+    rng = np.random.default_rng(known)
+    for _ in range(30):
+        zeros = [
+            fmpq(int(k), 101) + fmpq(1, 997)
+            for k in sorted(rng.choice(range(-300, 200), rng.integers(1, 6), False))
+        ]
+        check_brackets(Given(with_zeros(*zeros) * int(rng.choice([-1, 1])), known), zeros)
+
+
+def test_the_work_is_limited():
+    objective, cells = Given(X**2 + 1), [(fmpq(k), fmpq(k + 1)) for k in range(5)]
+    assert list(isolate(objective, cells, replace(EFFORT, expansions=5))) == []
+    with pytest.raises(PrecisionError, match="too flat"):
+        list(isolate(objective, cells, replace(EFFORT, expansions=4)))
+    with pytest.raises(PrecisionError, match="too flat"):
+        found(Given(with_zeros(*(fmpq(k, 7) for k in range(-9, 9))), known=2))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_enclosure_holds_wherever_newtons_method_stops(sign, monkeypatch):
+    objective = Given(sign * (X**3 + X - fmpq(10, 27)))
+    bracket = Bracket(fmpq(0), fmpq(2), arb(1), sign * arb(7, 6))
+    for point in (2**-9, 0.25, 1.5, -5, 5):
+        value = objective.slope(arb(point))[0] if 0 < point < 2 else arb(0)
+        monkeypatch.setattr(roots, "newton", Mock(return_value=(arb(point), value)))
+        assert enclose(objective, bracket).contains(arb(1) / 3)
+
+
+def test_newtons_method_stays_in_its_bracket():
+    for sign in (1, -1):
+        shape = lambda t, sign=sign: (sign * (t - 3).atan(), sign / (1 + (t - 3) ** 2))  # noqa: E731
+        for start in (-40, 45):
+            point, value = roots.newton(shape, arb(-50), arb(50), arb(start), rising=sign > 0)
+            assert abs(point - 3) < 1e-60 and abs(value) < 1e-60
+
+
+def covered(monkeypatch, objectives, effort, even):
+    seen = {}
+    monkeypatch.setattr(
+        cover, "isolate", lambda objective, cells, _: seen.update({objective: sorted(cells)}) or []
+    )
+    list(cover.stationary_points(objectives, effort, even=even))
+    for cells in seen.values():
+        assert all(low < high for low, high in cells) and all(a[1] == b[0] for a, b in pairwise(cells))
+    return {chart: (seen[objective][0][0], seen[objective][-1][1]) for chart, objective in objectives.items()}
+
+
+@pytest.mark.parametrize("effort", EFFORTS)
+@pytest.mark.parametrize("size", [0.01, 3, 1e6])
+def test_the_cells_cover_the_line(effort, size, monkeypatch):
+    equal, unequal = (cover.objectives(AlphaModel([size], n, keep=0.3, ridge=1), 1) for n in (9, (2, 7)))
+    assert covered(monkeypatch, equal, effort, True) == {Chart.EVEN: (0, 1)}
+    for even in (False, True):
+        spans = covered(monkeypatch, unequal, effort, even)
+        (low, high), (before, after) = spans[Chart.NEAR], spans[Chart.FAR]
+        assert before == -after and high * after == 1 and (low < 0 if even else low == -high)
+
+
+@pytest.mark.parametrize("even", [False, True])
+def test_which_brackets_are_reported(even, monkeypatch):
+    def bracket(low, high, steepness):
+        return Bracket(fmpq(low, 1000), fmpq(high, 1000), arb(0), steepness)
+
+    left, right = bracket(-9, -1, arb(1)), bracket(1, 9, arb(-1))
+    middle, vague = bracket(-1, 1, arb(2)), bracket(-1, 1, None)
+    monkeypatch.setattr(cover, "isolate", lambda *_: [left, middle, vague, right])
+    points = cover.stationary_points({Chart.NEAR: Given(X), Chart.FAR: Given(X)}, EFFORT, even=even)
+    both = [(Kind.UNRESOLVED, vague), (Kind.MAXIMUM, right)]
+    mirrored = [] if even else [(Kind.MINIMUM, left)]
+    near = [*mirrored, (Kind.MINIMUM, None if even else middle), *both]
+    expected = [(Chart.NEAR, *point) for point in near] + [(Chart.FAR, *point) for point in mirrored + both]
+    assert [(point.chart, point.kind, point.bracket) for point in points] == expected
+
+
+def test_a_kind_needs_a_sign():
+    bends = [arb(1e-99), arb(-1e-99), arb(0), arb(1, 2), arb(-1, 2), arb(1, 1), arb.nan(), None]
+    assert list(map(cover._kind, bends)) == [Kind.MINIMUM, Kind.MAXIMUM] + [Kind.UNRESOLVED] * 6
+
+
+def test_what_keeps_a_result_from_being_certified():
+    one, rough = arb(1), arb(1, 1e-5)
+    best = solve._Refined(Kind.MINIMUM, one, one, one)
+    other = replace(best, ratio=arb(2))
+    assert not solve._shortfall([other, best], best, one, 9)
+    assert solve._shortfall([other, best], best, rough, 9)
+    for change in (
+        {"alpha": rough},
+        {"error": rough},
+        {"ratio": one},
+        {"ratio": arb(2, 2)},
+        {"ratio": one / 2},
+    ):
+        assert solve._shortfall([other, best, replace(other, **change)], best, one, 9)
+
+
+def test_digits_are_counted_cautiously():
+    assert has_digits(arb(0), 50) and has_digits(arb(3, 1e-30), 20)
+    assert not any(has_digits(ball, 20) for ball in (arb(3, 1e-24), arb(0, 1e-99), arb.nan(), arb.pos_inf()))
+
+
+@pytest.mark.parametrize("digits", [1, 8, 40])
+def test_an_enclosure_holds_as_stored_and_as_printed(digits):
+    for numerator in range(-200, 200, 7):
+        for radius in (0, 2.0**-10):
+            value = Fraction(numerator, 23)
+            low, high = enclosure(arb(fmpq(numerator, 23), radius), digits)
+            assert max(exactly(low), Fraction(str(low))) <= value - Fraction(radius)
+            assert min(exactly(high), Fraction(str(high))) >= value + Fraction(radius)
