@@ -1,12 +1,13 @@
-"""Inverted dropout, which the paper does not treat, and the printed constant where it is still open."""
+"""What the paper does not state: its theorems combined, inverted dropout, and an open constant."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, at_most, counterexamples, equal, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, at_most, case, counterexamples, equal, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     FOLDED,
     HALF,
@@ -21,11 +22,36 @@ from proofs.catalog.gao_zhou.theorems import exceeds_printed
 from proofs.catalog.gao_zhou.width import LOWER, lower_bound, survival
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Step, Verdict
+from proofs.evaluate.functions import relu
+from proofs.masks.enumerator import enumerate_masks
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks import bounds
 from proofs.networks.bounds.complexity import SCALE, SURVIVAL, UNION
 from proofs.networks.dropout import Dropout
+from proofs.networks.network import Network
+
+
+def _printed_gap(deep: bool) -> Verdict:
+    n, width, delta = 16, 2**30, sp.Rational(1, 20)
+    output = Network([[[1]], [1]], activation="relu", dropout="weights").output([1], keep=HALF)
+    complexity = bounds.printed(dropout="weights", depth=1, n=n, keep=HALF)
+    bound = bounds.generalization(complexity, n=n, delta=delta, version="printed")
+    exceeded = relu(sp.sign(E(1 - output) - bound, evaluate=False))
+    fits = E(output) ** n  # the output is 0 or 1
+    some_unit_fits = width * fits - math.comb(width, 2) * fits**2
+    how = Step(
+        "Every input and label is 1, and the loss is min(1, |y − f|). A network that uses one unit, with "
+        "weights 1, has the empirical risk 0 if that unit's masks are on for all n examples. Its risk, by "
+        "the enumerator, and the bound are",
+        sp.Tuple(enumerate_masks(E(1 - output)), bound),
+    )
+    text = (
+        "one wide ReLU layer with dropped weights. The left side is Bonferroni's lower bound on the "
+        "probability that some unit has all those masks on, so that the bound fails"
+    )
+    verdict = case(at_most(exceeded * some_unit_fits, delta), n=n, m=width, rho=HALF, delta=delta)
+    return counterexamples((text, verdict), scope="every width and law of the data", steps=[how])
 
 
 def _inverted(bound: sp.Expr) -> sp.Expr:
@@ -38,9 +64,9 @@ def _gain(deep: bool) -> Verdict:
         return exceeds_printed(chain, bounds.printed(**chain.but(keep=sp.S.One).architecture))
 
     return counterexamples(
-        ("one ReLU, on explicit weights through the enumerator", example(1)),
-        ("with two hidden layers, by more", example(2)),
-        ("with three, by more again", example(3)),
+        ("a chain of three ReLUs on two inputs, enumerated on explicit weights", example(3)),
+        ("a chain of two", example(2)),
+        ("a single ReLU", example(1)),
         scope="every depth",
     )
 
@@ -81,6 +107,16 @@ def _constant(deep: bool) -> Verdict:
 
 
 ENTRIES = (
+    Entry(
+        id="gao-zhou/printed-gap",
+        title="The printed complexity bounds the generalization gap",
+        source=OURS,
+        statement="For a 1-Lipschitz loss in [0, B], Eq. 2 holds for all weights at once with the bound of "
+        "Theorem 3 or 4 in place of the complexity. The paper does not print this, but Lemma 3 would give it.",
+        check=_printed_gap,
+        expected="refuted",
+        corrected_by="gao-zhou/t6",
+    ),
     Entry(
         id="gao-zhou/inverted-gain",
         title="The gain with depth carries over to inverted dropout",

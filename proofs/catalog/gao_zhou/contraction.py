@@ -50,8 +50,11 @@ def _lemma_1(deep: bool) -> Verdict:
         return equal(finite_complexity(functions), finite_complexity(_with_negatives(functions)))
 
     return counterexamples(
-        ("one example and the class of the constant 1, whose hull holds −1", case(claim([[1]]), n=1, h=1)),
-        ("for the class relu(wx) with |w| ≤ 1 at x = 1, whose values fill [0, 1]", case(claim([[0], [1]]))),
+        (
+            "the class relu(wx) with |w| ≤ 1 at x = 1, whose values fill [0, 1]",
+            case(claim([[0], [1]])),
+        ),
+        ("the class of the constant 1 on one example, whose hull holds −1", case(claim([[1]]), n=1, h=1)),
         scope="every class and sample",
     )
 
@@ -163,7 +166,7 @@ def _t0(deep: bool) -> Verdict:
 ENTRIES = (
     Entry(
         id="gao-zhou/definition-1",
-        title="The complexity has no absolute value",
+        title="A single function has complexity 0",
         source=GAO_ZHOU,
         number="Definition 1",
         statement="The complexity is the mean, over signs, data and masks, of the supremum of (1/n) Σ εᵢ "

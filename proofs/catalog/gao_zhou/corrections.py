@@ -45,12 +45,13 @@ NOTATION = (
 
 
 def _t1(deep: bool) -> Verdict:
-    on = mask("a", keep=p)
+    on, (w, h) = mask("r", keep=p), (sp.IndexedBase(name, real=True) for name in "wh")
+    j, m = sp.Symbol("j", integer=True), sp.Symbol("m", integer=True, positive=True)
     links = (
         Link(
-            "an ℓ₁ ball peaks at a signed vertex, here of two units",
-            at_most(u * a + v * b, largest([a, -a, b, -b])),
-            [at_most(abs(u) + abs(v), 1)],
+            "an ℓ₁ ball peaks at a signed vertex, at every width m",
+            at_most(sp.Sum(w[j] * h[j], (j, 1, m)), s * sp.Sum(abs(w[j]), (j, 1, m))),
+            [at_most(abs(h[j]), s)],
         ),
         Link("a mask moves inside σ, here ReLU", equal(E((on * relu(t) - relu(on * t)) ** 2), 0)),
         Link(
@@ -106,6 +107,7 @@ def _t2(deep: bool) -> Verdict:
             "with ln 2N = vs²/2 and v = np, the choice λ = s/(1 + s/3) gives (b)",
             equal(v * s**2 / (2 * best) + v * best / (2 * (1 - best / 3)), v * s + v * s**2 / 6),
         ),
+        Link("a chain of ReLUs is a multiple of one", equal(relu(v * relu(t)), relu(v) * relu(t))),
     )
     widths = [(), (3,), (2, 1)]
     cases = (
@@ -178,7 +180,8 @@ ENTRIES = (
         source=OURS,
         number="T2",
         statement=f"{CLASS} {NOTATION} Then the bounds (a), (b) and (c) below hold, the last for every λ > "
-        "0. For a chain of single ReLUs, N may be taken as 2 at any depth.",
+        "0. For a chain of single ReLUs, N may be taken as 2 at any depth. With a keep rate for each layer, p "
+        "is the product of the rates of the masks on a path.",
         check=_t2,
         formulas=lambda: [at_most(complexity_symbol(), bound) for bound in (UNION, LOGARITHMIC, TILTED)],
         proof=(

@@ -60,19 +60,20 @@ def with_written_proof(links: Iterable[Link], cases: Iterable[Verdict], *, scope
             reason = f"A step of the written proof is {status}, not proved: {link.text}."
             return Verdict(Status.UNDECIDED, "nothing was established", link.claim, reason=reason)
         steps.append(Step(f"Proved by machine: {link.text}.", link.claim))
+        if link.assume:
+            steps.append(Step("That step assumes", sp.Tuple(*link.assume)))
     return replace(verdict, steps=tuple(steps))
 
 
 def counterexamples(*examples: tuple[str, Verdict], scope: str, steps: Sequence[Step] = ()) -> Verdict:
-    """``refuted`` with the first example's witness, provided that every example does refute its claim."""
-    further = []
-    for text, verdict in examples:
+    """``refuted`` with the last example's witness, provided that every example does refute its claim."""
+    shown = list(steps)
+    for number, (text, verdict) in enumerate(examples, 1):
         if verdict.witness is None:
             reason = f"This example comes out {verdict.status}, so it refutes nothing: {text}."
             return Verdict(Status.UNDECIDED, "nothing was established", reason=reason)
         found = sp.Ne if isinstance(verdict.claim, sp.Eq) else sp.Gt
         sides = found(verdict.witness.lhs, verdict.witness.rhs, evaluate=False)
-        further.append(Step(f"It also fails {text}:", sides))
-    text, first = examples[0]
-    shown = (*steps, *further[1:], Step(f"The witness below is {text}."))
-    return Verdict(Status.REFUTED, scope, steps=shown, witness=first.witness)
+        opening = "A counterexample is" if number == 1 else "Another is"
+        shown.append(Step(f"{opening} {text}.", sides if number < len(examples) else None))
+    return Verdict(Status.REFUTED, f"as a claim about {scope}", steps=tuple(shown), witness=verdict.witness)

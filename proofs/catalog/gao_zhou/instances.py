@@ -31,7 +31,7 @@ FOLDED = T + HALF - 2 * relu(T + sp.Rational(1, 4)) + 2 * relu(T)
 
 
 def complexity_symbol(dropout: Dropout | None = None) -> sp.Symbol:
-    return sp.Symbol(r"\mathfrak{R}_n" + ("" if dropout is None else f"^{{({TYPES[dropout]})}}"))
+    return sp.Symbol("ℜ_n" + ("" if dropout is None else f"^{{({TYPES[dropout]})}}"))
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Instance:
     sample: tuple[tuple[Any, ...], ...]
     widths: tuple[int, ...]
     dropout: Dropout
-    keep: sp.Rational
+    keep: Any
     activation: Any = "relu"
     inverted: bool = False
 
@@ -64,7 +64,7 @@ class Instance:
     def case(self, claim: sp.Basic) -> Verdict:
         return case(
             claim,
-            type=TYPES[self.dropout],
+            dropout=self.dropout.value,
             n=len(self.sample),
             x=self.sample[:1] if len(set(self.sample)) == 1 else self.sample,
             m=self.widths,
@@ -143,6 +143,7 @@ def grid(
 
 
 def scope(deep: bool, widths: Sequence[tuple[int, ...]]) -> str:
-    shapes = ", ".join("-".join(map(str, shape)) or "none" for shape in widths)
+    shapes = [f"widths {shape}" if len(shape) > 1 else f"width {shape[0]}" for shape in widths if shape]
+    networks = ", ".join(["no hidden layer"] * (() in widths) + shapes)
     sizes = "n ≤ 3, d ≤ 2 and six rates ρ from 1/10 to 1" if deep else "n ≤ 2, d ≤ 2 and ρ = 2/3"
-    return f"exact complexities at the hidden widths {shapes}, with {sizes}"
+    return f"exact complexities for {networks}; {sizes}"

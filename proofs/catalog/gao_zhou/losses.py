@@ -16,10 +16,8 @@ _ENTROPY = -y * sp.log(_LOGISTIC) - (1 - y) * sp.log(1 - _LOGISTIC)
 
 
 def _entropy(deep: bool) -> Verdict:
-    slope = _ENTROPY.diff(f)
-    return all_of(
-        [check(equal(slope, _LOGISTIC - y)), check(at_most(abs(_LOGISTIC - y), 1), assume=[y >= 0, y <= 1])]
-    )
+    claims = equal(_ENTROPY.diff(f), _LOGISTIC - y), at_most(abs(_LOGISTIC - y), 1)
+    return all_of(check(claim, assume=[y >= 0, y <= 1]) for claim in claims)
 
 
 def _negative_label(deep: bool) -> Verdict:
@@ -29,7 +27,7 @@ def _negative_label(deep: bool) -> Verdict:
 ENTRIES = (
     Entry(
         id="gao-zhou/entropy-loss",
-        title="The entropy loss is 1-Lipschitz for labels ±1",
+        title="The entropy loss has slope at most 1 for labels ±1",
         source=GAO_ZHOU,
         number="After Lemma 3",
         statement="The derivative of the entropy loss in the prediction f lies in [−1, 1]. The paper's "
@@ -40,12 +38,12 @@ ENTRIES = (
     ),
     Entry(
         id="gao-zhou/entropy-loss-corrected",
-        title="The entropy loss is 1-Lipschitz for labels in [0, 1]",
+        title="The entropy loss has slope at most 1 for labels in [0, 1]",
         source=OURS,
         statement="For y in [0, 1] the derivative of the entropy loss is the logistic function of f minus "
-        "y, which lies in [−1, 1]. The loss is bounded, as Theorem 1 needs, only where f is.",
+        "y, which lies in [−1, 1].",
         check=_entropy,
-        formulas=lambda: [equal(sp.Symbol(r"\ell"), _ENTROPY)],
+        formulas=lambda: [equal(sp.Symbol("ℓ"), _ENTROPY)],
         expected="proved",
     ),
     Entry(

@@ -82,7 +82,7 @@ def _theorem_4(deep: bool) -> Verdict:
         ),
     )
     return counterexamples(
-        ("the mean of that table over every mask, for types I and II", verdict),
+        ("this network, by the mean of that table over every mask for types I and II", verdict),
         scope="every depth and activation",
         steps=steps,
     )
@@ -90,14 +90,14 @@ def _theorem_4(deep: bool) -> Verdict:
 
 def _open(deep: bool) -> Verdict:
     widths = _DEEP[:2]
-    cases = _ordered(deep, widths, ["relu", "tanh"] if deep else ["relu"])
-    return with_written_proof([], cases, scope=scope(deep, widths))
+    cases = _ordered(deep, widths, ["relu", "tanh"])
+    return with_written_proof([], cases, scope=f"{scope(deep, widths)}; tanh on one example only")
 
 
 ENTRIES = (
     Entry(
         id="gao-zhou/theorem-3-ordering",
-        title="Dropped units against dropped weights, with one hidden layer",
+        title="Dropping units gives the smaller complexity, with one hidden layer",
         source=GAO_ZHOU,
         number="Theorem 3, first inequality",
         statement="With one hidden layer, type I has at most the complexity of type II.",
@@ -110,7 +110,7 @@ ENTRIES = (
     ),
     Entry(
         id="gao-zhou/ordering-argument",
-        title="Shared masks are a special case of independent ones",
+        title="Sharing masks never raises a mean",
         source=GAO_ZHOU,
         number="Proofs of Theorems 3 and 4",
         statement="The proofs order the two types on the ground that each value of the shared masks is a "
@@ -121,7 +121,7 @@ ENTRIES = (
     ),
     Entry(
         id="gao-zhou/theorem-4-ordering",
-        title="Dropped units against dropped weights, at any depth",
+        title="Dropping units gives the smaller complexity, at any depth",
         source=GAO_ZHOU,
         number="Theorem 4, first inequality",
         statement="At any depth and for any Lipschitz σ with σ(0) = 0, type I has at most the complexity "
@@ -161,7 +161,7 @@ ENTRIES = (
     ),
     Entry(
         id="gao-zhou/open-ordering",
-        title="Dropped units against dropped weights, for deep ReLU or tanh networks",
+        title="Dropping units gives the smaller complexity, for deep ReLU or tanh networks",
         source=OURS,
         statement="Does type I have at most the complexity of type II for ReLU or tanh with two or more "
         "hidden layers? We know of no proof and no counterexample.",

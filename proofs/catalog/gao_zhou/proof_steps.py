@@ -13,6 +13,7 @@ from proofs.catalog.gao_zhou.grounds import (
     case,
     counterexamples,
     equal,
+    largest,
     with_written_proof,
 )
 from proofs.catalog.gao_zhou.instances import (
@@ -56,8 +57,9 @@ def _one_unit(masks: Masks, unit: int, activation: Any) -> sp.Expr:
     return finite_complexity([[row[unit] * activation(sp.S(w)) for row in masks] for w in _ENDS])
 
 
-def _against_one_unit(masks: Masks, activation: Any, unit: int = 0) -> Verdict:
-    claim = at_most(_network(masks), _one_unit(masks, unit, activation))
+def _against_one_unit(masks: Masks, activation: Any, units: Sequence[int] = (0,)) -> Verdict:
+    """The right side is that of the best of these units."""
+    claim = at_most(_network(masks), largest(_one_unit(masks, unit, activation) for unit in units))
     return case(claim, n=len(masks), x=1, r=masks)
 
 
@@ -72,43 +74,45 @@ _FIRST_UNIT_OFF = [(0, 1)]
 def _eq_16(deep: bool) -> Verdict:
     return counterexamples(
         (
-            "two ReLUs, of which the first is masked; the weights are 1 and ±1 on the second",
-            _against_one_unit(_FIRST_UNIT_OFF, relu),
+            "one ReLU with every mask on, since the output weight may be negative",
+            _against_one_unit([(1,)], relu),
         ),
         (
-            "for one ReLU with every mask on, as the output weight may be negative",
-            _against_one_unit([(1,)], relu),
+            "two ReLUs with the first masked, and the weights 1 and ±1 on the second",
+            _against_one_unit(_FIRST_UNIT_OFF, relu),
         ),
         scope=_EVERY,
     )
 
 
 def _eq_17(deep: bool) -> Verdict:
-    quarter, crossed = sp.Rational(1, 4), [(1, 1), (1, 0)]
+    quarter = sp.Rational(1, 4)
     return counterexamples(
-        ("two ReLUs, of which the first is masked", _against_one_unit(_FIRST_UNIT_OFF, sp.Id)),
         (
-            "for the first path, on two examples with the output masks (1, 1) and (1, 0)",
-            _against_one_unit(crossed, sp.Id),
-        ),
-        (
-            "for the second path there, so that no choice of path repairs it",
-            _against_one_unit(crossed, sp.Id, 1),
-        ),
-        (
-            "for one ReLU with every mask on, at the inputs (1, 0), (0, 1) and (1, 1)",
+            "one ReLU with every mask on, at the inputs (1, 0), (0, 1) and (1, 1)",
             _unmasked_chain(((1, 0), (0, 1), (1, 1)), "relu"),
         ),
         (
-            "at the inputs 1, 1/4 and 1/4 if σ(t) is |t| from −1/4 up and t + 1/2 below",
+            "one unit at the inputs 1, 1/4 and 1/4, if σ(t) is |t| from −1/4 up and t + 1/2 below",
             _unmasked_chain(((1,), (quarter,), (quarter,)), FOLDED),
+        ),
+        (
+            "the first of two ReLUs as the path, when it is masked",
+            _against_one_unit(_FIRST_UNIT_OFF, sp.Id),
+        ),
+        (
+            "two ReLUs with the output masks r below, against the better of the two paths",
+            _against_one_unit([(1, 1), (1, 0)], sp.Id, (0, 1)),
         ),
         scope=_EVERY,
     )
 
 
 def _eq_18(deep: bool) -> Verdict:
-    text = "ReLU with widths (1, 2) and the first top unit masked, so that every term on the right is 0"
+    text = (
+        "ReLU layers of widths 1, 2 with the first top unit masked, so that every term on the right is 0; "
+        "the weights on the other path are 1, 1 and ±1"
+    )
     return counterexamples((text, _against_one_unit(_FIRST_UNIT_OFF, sp.Id)), scope=_EVERY)
 
 
@@ -131,7 +135,8 @@ def _odd_chain(deep: bool) -> Verdict:
             yield case(at_most(finite_complexity(outputs), finite_complexity(linear)), r=masks)
 
     link = Link(
-        "for an odd σ the sign of the output weight moves inside", equal(-CLIPPED, CLIPPED.xreplace({T: -T}))
+        "the sign of the output weight moves inside an odd σ, here a clipped line",
+        equal(-CLIPPED, CLIPPED.xreplace({T: -T})),
     )
     return with_written_proof(
         [link],
@@ -182,8 +187,7 @@ ENTRIES = (
         title="The mean norm of a signed sum",
         source=GAO_ZHOU,
         number="Eq. 14",
-        statement="For fixed masked inputs zᵢ, the supremum over the unit ball is the norm of Σ εᵢzᵢ, and "
-        "the mean of that norm is at most the root of Σ ‖zᵢ‖². The entry checks this inequality.",
+        statement="For fixed masked inputs zᵢ, the mean norm of Σ εᵢzᵢ is at most the root of Σ ‖zᵢ‖².",
         claim=at_most(
             E(sp.sqrt(sp.Sum(sp.Sum(EPSILON[i] * z[i, j], (i, 1, n)) ** 2, (j, 1, d)))),
             sp.sqrt(sp.Sum(z[i, j] ** 2, (i, 1, n), (j, 1, d))),
@@ -193,7 +197,7 @@ ENTRIES = (
     _false_step(
         "eq-16",
         "Eq. 16",
-        "From a hidden layer to its first unit",
+        "A hidden layer is no more complex than its first unit",
         "For fixed masks, the complexity of one hidden layer is at most B₁ times that of its first unit "
         "alone.",
         _eq_16,
@@ -211,7 +215,7 @@ ENTRIES = (
     _false_step(
         "lost-root",
         "Proof of Theorem 3",
-        "A square root is left out",
+        "The last display holds without its square root",
         "In the last display, the mean of the root of Σ ‖zᵢ‖² is at most the mean of Σ ‖zᵢ‖².",
         _lost_root,
         "theorem-2",
@@ -219,7 +223,7 @@ ENTRIES = (
     _false_step(
         "lost-constant",
         "Proof of Theorem 3",
-        "The Lipschitz constant is left out",
+        "The type III bound holds without the factor L",
         "The last line of the proof gives the bound for type III without the factor L.",
         _lost_constant,
         "theorem-3-corrected",
@@ -227,7 +231,7 @@ ENTRIES = (
     _false_step(
         "eq-17",
         "Eq. 17",
-        "From a deep network to one path",
+        "A deep network is no more complex than one path",
         "For fixed masks, the complexity is at most Lᵏ B₁⋯Bₖ times that of a linear predictor under the "
         "masks of one path. The paper does not say which path.",
         _eq_17,
@@ -236,7 +240,7 @@ ENTRIES = (
     _false_step(
         "eq-18",
         "Eq. 18",
-        "Peeling off the top layer",
+        "The top layer can be peeled off through its first unit",
         "For fixed masks, the complexity is at most L Bₖ times that of the input to the first unit of the "
         "top layer.",
         _eq_18,

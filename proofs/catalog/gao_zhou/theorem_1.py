@@ -108,7 +108,8 @@ def _eq_3(deep: bool) -> Verdict:
 def _t6(deep: bool) -> Verdict:
     def exponent(empirical: bool) -> Link:
         difference = (1 + empirical) * LOSS_SPAN / EXAMPLES
-        value = 2 * DEVIATIONS["corrected", empirical] ** 2 / (EXAMPLES * difference**2)
+        square = sp.Pow(DEVIATIONS["corrected", empirical], 2, evaluate=False)
+        value = sp.Mul(2 / (EXAMPLES * difference**2), square, evaluate=False)
         text = f"with differences of {'2' * empirical}c/n, the exponent in McDiarmid's inequality gives δ"
         return Link(text, equal(value, sp.log(1 / FAILURE)), _BELOW_ONE)
 
@@ -127,8 +128,8 @@ def _t6(deep: bool) -> Verdict:
 
 
 def _formula(version: str, empirical: bool) -> sp.Le:
-    complexity = sp.Symbol(r"\hat{\mathfrak{R}}_n") if empirical else complexity_symbol()
-    return at_most(sp.Symbol("R"), sp.Symbol(r"\hat{R}") + 2 * complexity + DEVIATIONS[version, empirical])
+    complexity = sp.Symbol("ℜ̂_n") if empirical else complexity_symbol()
+    return at_most(sp.Symbol("R"), sp.Symbol("R̂") + 2 * complexity + DEVIATIONS[version, empirical])
 
 
 ENTRIES = (
@@ -180,7 +181,7 @@ ENTRIES = (
         number="T6",
         statement="If the loss lies in an interval of length c, each of these bounds holds for all weights "
         "with probability at least 1 − δ. The risks are those of the masked network, and the complexity "
-        "that of its losses.",
+        "that of its losses. The entropy and square losses lie in an interval only where f does.",
         check=_t6,
         formulas=lambda: [_formula("corrected", False), _formula("corrected", True)],
         proof=(

@@ -29,7 +29,7 @@ from proofs.networks.dropout import Dropout
 rho, L = sp.symbols("rho L", positive=True)
 n, d, k = sp.symbols("n d k", integer=True, positive=True)
 i, j = sp.symbols("i j", integer=True)
-INPUT_RADIUS = sp.Symbol(r"\hat{B}", positive=True)
+INPUT_RADIUS = sp.Symbol("B̂", positive=True)
 UNITS, WEIGHTS, BOTH = Dropout
 
 _DROPPED = {UNITS: "dropped units", WEIGHTS: "dropped weights", BOTH: "dropped units and weights"}
@@ -54,10 +54,9 @@ def exceeds_printed(instance: Instance, bound: sp.Expr | None = None) -> Verdict
 def _refute(examples: Sequence[Instance], deep: bool) -> Verdict:
     def text(instance: Instance) -> str:
         widths, x = (", ".join(map(str, values)) for values in (instance.widths, instance.sample[0]))
-        return (
-            f"at ReLU, widths ({widths}), ρ = {instance.keep}, n = {len(instance.sample)} and every "
-            f"input ({x})"
-        )
+        layers = f"{widths} ReLUs" if len(instance.widths) == 1 else f"ReLU layers of widths {widths}"
+        inputs = "one input" if len(instance.sample) == 1 else f"{len(instance.sample)} inputs"
+        return f"{layers} at ρ = {instance.keep}, on {inputs} equal to {f'({x})' if ',' in x else x}"
 
     how = Step(
         "All radii are 1, and the law of the data is one point. The supremum is taken only over the "
@@ -99,7 +98,7 @@ def _theorem_2(dropout: Dropout, deep: bool) -> Verdict:
     keep, x, w = sp.Symbol("rho"), sp.IndexedBase("x", real=True), sp.IndexedBase("w", real=True)
     masks = sp.Mul(*(mask(name, keep=keep)[i, j] for name in "rs"[: dropout.masks_per_connection]))
     squared_norm = sp.Sum(sp.Sum(EPSILON[i] * masks * x[i, j], (i, 1, n)) ** 2, (j, 1, d))
-    squares = sp.Sum(x[i, j] ** 2, (i, 1, n), (j, 1, d))
+    squares, length = sp.Sum(x[i, j] ** 2, (i, 1, n), (j, 1, d)), sp.Symbol("t", positive=True)
     links = (
         Link(
             "the supremum over a ball is at most its radius times a norm",
@@ -109,8 +108,17 @@ def _theorem_2(dropout: Dropout, deep: bool) -> Verdict:
             ),
         ),
         Link(
-            "the mean of that norm, for every n and d",
-            at_most(E(sp.sqrt(squared_norm)), sp.sqrt(keep**dropout.masks_per_connection * squares)),
+            "the weights x/‖x‖ reach that norm",
+            equal(sp.Sum(x[j] / length * x[j], (j, 1, d)), length),
+            [equal(length**2, sp.Sum(x[j] ** 2, (j, 1, d)))],
+        ),
+        Link(
+            "the mean of that norm obeys the bound, for every n, d and sample",
+            at_most(
+                E(sp.sqrt(squared_norm)) / n,
+                bounds.printed(dropout=dropout, depth=0, n=n, keep=keep, input_radius=INPUT_RADIUS),
+            ),
+            [at_most(squares, n * INPUT_RADIUS**2)],
         ),
     )
     instances = list(grid(deep, widths=[()], activations=["identity"], dropouts=[dropout]))
@@ -138,10 +146,7 @@ def _true_theorem(dropout: Dropout) -> Entry:
                 "open ball, as over the closed one, is B₀ times the norm of the signed sum of the masked "
                 "inputs."
             ),
-            Step(
-                "Bound the mean of that norm by its root mean square, then use ‖xᵢ‖ ≤ B̂ and average over "
-                "the data."
-            ),
+            Step("The last step above bounds the mean of that norm for each sample. Average over the data."),
         ),
         expected="supported",
     )
@@ -151,9 +156,13 @@ _CHAINS = ((1,), (1, 1), (1, 1, 1))
 
 
 def _width_one(deep: bool) -> Verdict:
-    instances = grid(deep, widths=_CHAINS, activations=["identity", CLIPPED])
+    instances = list(grid(deep, widths=_CHAINS, activations=["identity", CLIPPED]))
+    wide = grid(deep, widths=[(3,)], activations=["identity", CLIPPED], dropouts=[UNITS])
+    instances += [one.but(keep=(one.keep, sp.S.One)) for one in wide]
     cases = (one.case(at_most(one.value, bounds.printed(**one.architecture))) for one in instances)
-    return with_written_proof([], cases, scope=scope(deep, _CHAINS))
+    return with_written_proof(
+        [], cases, scope=f"{scope(deep, _CHAINS)}; and width 3 with masked inputs alone"
+    )
 
 
 _TWO_THIRDS, _THREE_QUARTERS, _HALF = sp.Rational(2, 3), sp.Rational(3, 4), sp.S.Half
@@ -163,12 +172,12 @@ ENTRIES = (
     _false_theorem(
         3,
         UNITS,
-        Instance((SLANTED,), (2,), UNITS, _TWO_THIRDS),
         Instance(ONE * 3, (2,), UNITS, _TWO_THIRDS),
         Instance(ONE * 2, (3,), UNITS, _HALF),
+        Instance((SLANTED,), (2,), UNITS, _TWO_THIRDS),
     ),
     _false_theorem(
-        3, WEIGHTS, Instance(ONE, (2,), WEIGHTS, _TWO_THIRDS), Instance(ONE, (3,), WEIGHTS, _HALF)
+        3, WEIGHTS, Instance(ONE, (3,), WEIGHTS, _HALF), Instance(ONE, (2,), WEIGHTS, _TWO_THIRDS)
     ),
     _false_theorem(3, BOTH, Instance(ONE, (2,), BOTH, sp.Rational(6, 7))),
     _false_theorem(4, UNITS, Instance(ONE, (2, 2), UNITS, _THREE_QUARTERS)),
@@ -176,12 +185,18 @@ ENTRIES = (
     _false_theorem(4, BOTH, Instance(ONE, (2, 2), BOTH, _THREE_QUARTERS)),
     Entry(
         id="gao-zhou/width-one",
-        title="The printed bounds at width one",
+        title="The printed bounds hold for an odd activation if all paths are alike",
         source=OURS,
-        statement="The bounds of Theorems 3 and 4 hold as printed, for all three types, if every hidden "
-        "layer has one unit and σ is odd.",
+        statement="For an odd σ the bounds of Theorems 3 and 4 hold as printed, for all three types, if "
+        "every hidden layer has one unit. At any width they hold if ρ = 1, or if only input units are dropped.",
         check=_width_one,
-        proof=(Step("Then N = 1, and T2(a) is the printed bound."),),
+        proof=(
+            Step("At width one N = 1, and T2(a) is the printed bound."),
+            Step(
+                "If no mask tells one unit of a layer from another, all of them have the same supremum. Each "
+                "round of T1 then needs one unit only, so again N may be taken as 1."
+            ),
+        ),
         expected="supported",
     ),
 )

@@ -29,7 +29,8 @@ from proofs.networks.bounds.complexity import EXAMPLES, SCALE, SURVIVAL, WIDTH_F
 from proofs.networks.dropout import Dropout
 
 a, b = sp.symbols("a b", real=True)
-i, gamma = sp.Symbol("i", integer=True), sp.Symbol("gamma", positive=True)
+i, j = sp.symbols("i j", integer=True)
+s, gamma = sp.symbols("s gamma", positive=True)
 
 LOWER = SCALE * SURVIVAL / sp.sqrt(1 + 3 * (EXAMPLES - 1) * SURVIVAL)
 _TWO_UNIT_RATIO = (sp.sqrt(1 + gamma) + sp.sqrt(1 - gamma)) / sp.sqrt(sp.pi)
@@ -48,7 +49,7 @@ def _independent_of_width(deep: bool) -> Verdict:
     ratio = sp.floor(100 * wide.value / bounds.printed(**wide.architecture)) / 100
     growth = Step(f"At width 200 and n = 16 the exact complexity is over {float(ratio):g} times the bound.")
     verdict = exceeds_printed(wide.but(sample=ONE, widths=(3,)))
-    text = "three ReLUs with dropped weights, on explicit weights through the enumerator"
+    text = "3 ReLUs with dropped weights, enumerated on explicit weights"
     return counterexamples((text, verdict), scope="every width", steps=[growth])
 
 
@@ -58,6 +59,10 @@ def _t3(deep: bool) -> Verdict:
     links = (
         Link("the second moment on one path", equal(E(total**2), n * p)),
         Link("the fourth moment", equal(E(total**4), n * p + 3 * n * (n - 1) * p**2)),
+        Link(
+            "Hölder's inequality, before the mean is taken with a = S and s² = E S⁴ / E S²",
+            at_most(3 * s**2 * a**2, 2 * s**3 * abs(a) + a**4),
+        ),
         Link(
             "these give the bound",
             equal(
@@ -79,19 +84,30 @@ def _t3(deep: bool) -> Verdict:
 
 
 def _t3_limit(deep: bool) -> Verdict:
+    sizes = (100, 200) if deep else (32, 64)
+
     def cases() -> Iterator[Verdict]:
-        for (power, dropout), size in product(enumerate(Dropout, 1), (16, 32, 64, 100) if deep else (16, 32)):
+        for (power, dropout), size in product(enumerate(Dropout, 1), sizes):
             one = Instance(ONE * size, (2,), dropout, HALF)
             error = one.value / bounds.printed(**one.architecture) - _TWO_UNIT_RATIO.xreplace(
                 {gamma: HALF**power}
             )
             yield one.case(at_most(sp.Abs(error, evaluate=False), 1 / (4 * size * survival(one))))
 
-    link = Link(
-        "the greater of two absolute values", equal(largest([abs(a), abs(b)]), (abs(a + b) + abs(a - b)) / 2)
+    shared, own = mask("r", keep=sp.Symbol("rho")), mask("m", keep=sp.Symbol("gamma"))
+    first, second = (sp.Sum(EPSILON[i] * shared[i] * own[i, unit], (i, 1, EXAMPLES)) for unit in (1, 2))
+    links = (
+        Link(
+            "two units' counts have the correlation γ, the keep rate of a unit's own masks together",
+            equal(E(first * second), sp.Symbol("gamma") * E(first**2)),
+        ),
+        Link(
+            "the greater of two absolute values",
+            equal(largest([abs(a), abs(b)]), (abs(a + b) + abs(a - b)) / 2),
+        ),
     )
     verdict = with_written_proof(
-        [link], cases(), scope=f"exact ratios at width 2, ρ = 1/2 and n from 16 to {100 if deep else 32}"
+        links, cases(), scope=f"exact ratios at width 2, ρ = 1/2 and n = {' and '.join(map(str, sizes))}"
     )
     return replace(
         verdict, evidence=verdict.evidence and replace(verdict.evidence, tolerance="1/(4np) from the limit")
@@ -104,18 +120,25 @@ def _width_free(instance: Instance) -> sp.Expr:
 
 def _t4(deep: bool) -> Verdict:
     rho, n = sp.Symbol("rho"), EXAMPLES
-    size = sp.IndexedBase("x", real=True)
-    total = sp.Sum(mask("r", keep=rho)[i] * size[i], (i, 1, n))
-    link = Link(
-        "the second moment of one coordinate of the sum",
-        equal(
-            E(total**2),
-            rho**2 * sp.Sum(size[i], (i, 1, n)) ** 2 + rho * (1 - rho) * sp.Sum(size[i] ** 2, (i, 1, n)),
+    x, d = sp.IndexedBase("x", real=True), sp.Symbol("d", integer=True, positive=True)
+    column, squares = sp.Sum(x[i, j], (i, 1, n)), sp.Sum(x[i, j] ** 2, (i, 1, n))
+    masked = sp.Sum(mask("r", keep=rho)[i, j] * x[i, j], (i, 1, n))
+    links = (
+        Link(
+            "the mean norm of a sum of masked inputs, for every n and d",
+            at_most(
+                E(sp.sqrt(sp.Sum(masked**2, (j, 1, d)))),
+                sp.sqrt(sp.Sum(rho**2 * column**2 + rho * (1 - rho) * squares, (j, 1, d))),
+            ),
+        ),
+        Link(
+            "a coordinate of the unmasked sum",
+            at_most(sp.Sum(x[i], (i, 1, n)) ** 2, n * sp.Sum(x[i] ** 2, (i, 1, n))),
         ),
     )
     widths = [(40,), (2, 2)]
     cases = (one.case(at_most(one.value, _width_free(one))) for one in grid(deep, widths=widths))
-    return with_written_proof([link], cases, scope=scope(deep, widths))
+    return with_written_proof(links, cases, scope=scope(deep, widths))
 
 
 def _t4_sharp(deep: bool) -> Verdict:
@@ -123,7 +146,7 @@ def _t4_sharp(deep: bool) -> Verdict:
         for dropout, size in product(Dropout, (1, 2, 3, 4) if deep else (1, 3)):
             one = Instance(ONE * size, (3_000 if deep else 600,), dropout, sp.Rational(3, 4))
             shared = one.keep if dropout.masks_units else 1
-            spread = enumerate_masks(E(abs(signed_sum(mask("b", keep=shared)[j] for j in range(size)))))
+            spread = enumerate_masks(E(abs(signed_sum(mask("b", keep=shared)[row] for row in range(size)))))
             limit = shared * HALF + spread / (2 * size)
             yield one.case(at_most(abs(one.value - limit), sp.Rational(1, 10**6)))
             yield one.case(at_most(_width_free(one) / 2, one.value))
@@ -142,7 +165,7 @@ def _t4_sharp(deep: bool) -> Verdict:
 ENTRIES = (
     Entry(
         id="gao-zhou/independent-of-width",
-        title="The bound does not depend on the number of units",
+        title="The printed bound holds whatever the number of units",
         source=GAO_ZHOU,
         number="After Theorem 4",
         statement="The complexity is bounded through the norms of the weights alone, by the bound of "
@@ -183,8 +206,8 @@ ENTRIES = (
         proof=(
             Step(
                 "The units' signed counts are sums of n independent vectors, so they are normal in the "
-                "limit, and bounded second moments carry the means along. Two units share only the input's "
-                "mask, which gives γ."
+                "limit, and bounded second moments carry the means along. Two units share only the signs "
+                "and the input's mask, which gives γ."
             ),
             Step(
                 "For large m this mean grows like the root of 2(1 − γ) ln m, so the logarithm in T2(b) is "

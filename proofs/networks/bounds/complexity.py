@@ -79,6 +79,8 @@ def corrected(**architecture: Any) -> sp.Expr:
     >>> corrected(dropout="units", widths=(2,), n=100, keep="1/2", activation="identity")
     sqrt(2)/20
     """
+    if "widths" not in architecture or "depth" in architecture:
+        raise InputError("Give widths and not depth, as the corrected bounds depend on each layer's width.")
     return least(list(candidates(**architecture).values()))
 
 

@@ -16,6 +16,7 @@ from proofs.exact import expression
 from proofs.networks.activation_shape import exactly
 
 _PRINTABLE_BITS = 14_000  # Python refuses to print an integer of more than 4,300 digits
+_SHOWN_DIGITS = 7
 _TRIAL_BITS = 15  # SymPy looks for square factors this far
 
 
@@ -44,20 +45,28 @@ class LongRational(_Abridged, sp.Rational):
         return LongRational.from_coprime_ints, (self.p, self.q)
 
 
-class LongSum(_Abridged, sp.Add):
-    """Anything built from it is a plain ``Add``, and it equals the plain sum of its terms."""
+class _AbridgedOperation(_Abridged):
+    """It equals the plain sum or product, ``func``, and anything built from it is plain."""
 
+    __slots__ = ()
+    func: Any
+    args: Any
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, self.func) and self.args == other.args
+
+    def __hash__(self) -> int:
+        return hash(self.func(*self.args, evaluate=False))
+
+
+class LongSum(_AbridgedOperation, sp.Add):
     __slots__ = ()
     func = sp.Add
 
-    def __eq__(self, other: Any) -> bool:
-        return bool(self._plain() == (other._plain() if isinstance(other, LongSum) else other))
 
-    def __hash__(self) -> int:
-        return hash(self._plain())
-
-    def _plain(self) -> sp.Expr:
-        return sp.Add(*(term for term in self.args if term != 0), evaluate=False)
+class LongProduct(_AbridgedOperation, sp.Mul):
+    __slots__ = ()
+    func = sp.Mul
 
 
 def _bits(number: sp.Expr) -> int:
@@ -70,7 +79,7 @@ def printable(number: sp.Expr) -> sp.Expr:
         return number
     if number.is_Rational:
         return LongRational.from_coprime_ints(number.p, number.q)
-    return LongSum(*(number.args if number.is_Add else (sp.S.Zero, number)), evaluate=False)
+    return (LongSum if number.is_Add else LongProduct)(*number.args, evaluate=False)
 
 
 def rational(fraction: fmpq) -> sp.Rational:
@@ -109,7 +118,11 @@ class Enclosure:
     def displayed(self) -> list[sp.Basic]:
         """The mathematics for ``proofs.latex``."""
         value = sp.Symbol("ℜ_n")
-        return [sp.Le(self.lower, value, evaluate=False), sp.Le(value, self.upper, evaluate=False)]
+        lower, upper = (
+            sp.Float(text, _SHOWN_DIGITS) if end.is_number else end
+            for end, text in zip(self, self._texts(), strict=True)
+        )
+        return [sp.Le(lower, value, evaluate=False), sp.Le(value, upper, evaluate=False)]
 
     def __iter__(self) -> Iterator[sp.Expr]:
         return iter((self.lower, self.upper))
@@ -121,11 +134,13 @@ class Enclosure:
         raise InconclusiveError(f"Read .lower and .upper, as this is only an enclosure: {self.reason}.")
 
     def __repr__(self) -> str:
-        lower, upper = _rounded(self.lower, ROUND_FLOOR), _rounded(self.upper, ROUND_CEILING)
-        return f"between {lower} and {upper}: {self.reason}"
+        return f"between {' and '.join(self._texts())}: {self.reason}"
+
+    def _texts(self) -> tuple[str, str]:
+        return _rounded(self.lower, ROUND_FLOOR), _rounded(self.upper, ROUND_CEILING)
 
 
-def _rounded(number: sp.Expr, rounding: str, digits: int = 7) -> str:
+def _rounded(number: sp.Expr, rounding: str, digits: int = _SHOWN_DIGITS) -> str:
     if not number.is_number:
         return str(number)
     with flint_precision(128):
