@@ -195,8 +195,15 @@ class Encoding:
         while before != len(self._ruled):
             before = len(self._ruled)
             for rule in self._problem.rules:
-                entries = [a for a in self.names if a.kind is Kind.ENTRY and a.source in rule.arrays]
-                places = [entry.indices for entry in entries if len(entry.indices) == len(rule.indices)]
+                places = [
+                    place
+                    for atom in self.names
+                    for entry in atom.poly.all_atoms()
+                    for place in (
+                        rule.places(entry.source, entry.indices) if entry.kind is Kind.ENTRY else ()
+                    )
+                    if all(index.variables <= atom.variables for index in place)
+                ]
                 for indices in places or [(Affine((), 1),) * len(rule.indices)]:
                     if (rule, indices) not in self._ruled:
                         self._ruled.add((rule, indices))

@@ -9,7 +9,7 @@ from proofs.claims.cases import Case
 from proofs.claims.encoding import Encoding, relation
 from proofs.claims.identity import closed_form_of
 from proofs.claims.instance import Point
-from proofs.claims.lemmas import CAUCHY_SCHWARZ, DIAGONAL, lemmas
+from proofs.claims.lemmas import CAUCHY_SCHWARZ, DIAGONAL, lemmas, summed_rules
 from proofs.claims.problem import Problem
 from proofs.claims.signs import Signs
 from proofs.claims.verdict import Step
@@ -147,7 +147,8 @@ class Prover:
         ]
         sources += (to_sympy(atom.poly, self._reader) for atom in pooled[:_MAX_POOLED])
         facts: dict[Poly, Fact] = {}
-        for lemma in lemmas(sources, self._signs, Place(self._reader.facts, always_read=False)):
+        place = Place(self._reader.facts, always_read=False)
+        for lemma in [*lemmas(sources, self._signs, place), *summed_rules(self._problem, self._signs, place)]:
             try:
                 gap = self._read_gap(lemma.larger, lemma.smaller)
             except (UnsupportedError, UndefinedError):

@@ -170,7 +170,7 @@ def _rule_instances(problem: Problem, grounding: Grounding) -> list[Node]:
         entries = [variable for variable in grounding.parameters if isinstance(variable, sp.Indexed)]
         before = len(written)
         for rule in problem.rules:
-            places = [e.indices for e in entries if e.base in rule.arrays and e.rank == len(rule.indices)]
+            places = [place for entry in entries for place in rule.places(entry.base, entry.indices)]
             for place in places or [(1,) * len(rule.indices)]:
                 bound = dict(zip(rule.indices, map(int, place), strict=True))
                 written[rule, *bound.values()] = grounding.write(rule.condition, bound)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import sympy as sp
 
+from proofs.claims.problem import Problem
 from proofs.claims.signs import Signs
 from proofs.evaluate.functions import relu
 from proofs.masks.moments import E, Moment, Var
@@ -18,6 +19,7 @@ JENSEN = "By Jensen's inequality,"
 TRIANGLE = "By the triangle inequality,"
 CAUCHY_SCHWARZ = "By the Cauchy–Schwarz inequality,"
 DIAGONAL = "A product of sums of non-negative terms is at least its diagonal:"
+SUMMED = "Summing the assumption,"
 
 _ALWAYS_CONVEX = sp.Abs, relu, sp.Max, sp.exp, sp.cosh
 _MAX_PAIRED = 8
@@ -47,6 +49,19 @@ def lemmas(expressions: list[sp.Expr], signs: Signs, place: Place) -> Iterator[L
     yield from _cauchy_schwarz(parts, signs, place)
 
 
+def summed_rules(problem: Problem, signs: Signs, place: Place) -> Iterator[Lemma]:
+    """What holds for every entry or row holds for their sum over any of the claim's ranges."""
+    ranges = dict.fromkeys(limit[1:] for total in problem.found.of_type(sp.Sum) for limit in total.limits)
+    for rule, ends in product(problem.rules, ranges):
+        condition, names = rule.condition, sp.Tuple(*ends).free_symbols
+        if len(rule.indices) > 1 or not isinstance(condition, sp.Rel) or condition.has(sp.Piecewise):
+            continue
+        sides = [sp.Sum(side, (*rule.indices, *ends)) for side in condition.args]
+        if names <= set(problem.structural) and signs.inside(sides[0], place) is not None:
+            directions = {"==": (1, -1), "<": (1,), "<=": (1,), ">": (-1,), ">=": (-1,), "!=": ()}
+            yield from (Lemma(SUMMED, *sides[::direction]) for direction in directions[condition.rel_op])
+
+
 def _level_parts(node: sp.Basic) -> Iterator[sp.Expr]:
     """The subexpressions outside every sum, moment and branch: those that are defined wherever ``node`` is."""
     if isinstance(node, sp.Expr):
@@ -73,8 +88,19 @@ def _jensen(node: sp.Expr, signs: Signs, place: Place) -> Iterator[Lemma]:
                 function = random[0]
                 operands = [E(operand) if is_random(operand) else operand for operand in function.args]
                 yield Lemma(JENSEN, *(function.func(*operands, evaluate=False), E(function))[::direction])
+                if _is_log_sum_exp(function):  # convex in the exponents
+                    terms = (term.as_coeff_Mul() for term in sp.Add.make_args(function.args[0]))
+                    at_means = (c * sp.exp(E(e.args[0])) if e.args else c for c, e in terms)
+                    yield Lemma(JENSEN, sp.log(sp.Add(*at_means), evaluate=False), E(function))
     elif isinstance(node, sp.Abs | relu) and isinstance(node.args[0], E):
         yield Lemma(JENSEN, node, E(node.func(node.args[0].args[0])))
+
+
+def _is_log_sum_exp(function: sp.Expr) -> bool:
+    terms = [term.as_coeff_Mul() for term in sp.Add.make_args(function.args[0])]
+    return isinstance(function, sp.log) and all(
+        scale.is_Rational and scale.p > 0 and (rest == 1 or isinstance(rest, sp.exp)) for scale, rest in terms
+    )
 
 
 def _curvature(function: sp.Expr, signs: Signs, place: Place) -> int:
@@ -150,10 +176,10 @@ def _pairs(
         yield Lemma(DIAGONAL, average(first * second), average(first) * average(second))
 
 
-def _square_root(product: sp.Expr) -> sp.Expr | None:
-    """Something whose square is ``product``, found by halving even exponents."""
+def _square_root(square: sp.Expr) -> sp.Expr | None:
+    """Something whose square is ``square``, found by halving even exponents."""
     halves = []
-    for factor in sp.Mul.make_args(product):
+    for factor in sp.Mul.make_args(square):
         base, exponent = factor.as_base_exp()
         if factor.is_Rational and factor.p > 0:
             halves.append(sp.sqrt(factor))

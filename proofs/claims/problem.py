@@ -8,6 +8,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
+from proofs.claims.rules import Rule, as_rule, require_one_direction
 from proofs.errors import InputError, UnsupportedError
 from proofs.exact import decimal_text, rational
 from proofs.masks.notation import plain_math
@@ -18,22 +19,13 @@ _CONDITIONS = sp.Rel, sp.And, sp.Or, sp.Not
 
 
 @dataclass(frozen=True)
-class EntryRule:
-    """An assumption such as ``x[i] >= 0`` whose index is not the claim's own: it holds for every entry."""
-
-    indices: tuple[sp.Basic, ...]
-    condition: sp.Basic
-    arrays: frozenset[sp.IndexedBase]
-
-
-@dataclass(frozen=True)
 class Problem:
     """``assumptions`` and ``rules`` hold what the user ``stated``, and the range of every rate."""
 
     claim: sp.Rel
     stated: tuple[sp.Basic, ...]
     assumptions: tuple[sp.Basic, ...]
-    rules: tuple[EntryRule, ...]
+    rules: tuple[Rule, ...]
     found: Survey
     structural: tuple[sp.Basic, ...]
     """The integer symbols that need a value before the claim can be written out."""
@@ -141,12 +133,12 @@ def pose(claim: sp.Rel, stated: tuple[sp.Basic, ...]) -> Problem:
         foreign = [s for s in found.structural if s not in own.free and s not in whole.sizes]
         if not foreign:
             assumptions.append(condition)
-        elif (rule := _as_rule(condition, foreign)) is not None:
+        elif (rule := as_rule(condition, foreign)) is not None:
             rules.append(rule)
         else:
             raise InputError(
                 f"The index {foreign[0]} of the assumption {condition} is not free in the claim, so it stands "
-                "for every entry; then all arrays in the assumption must carry just the same indices."
+                "for every entry or row; then it must stand by itself, once, in each entry that mentions it."
             )
     for rule in rules:
         if shared := set(rule.indices) & survey(assumptions).free.keys():
@@ -158,30 +150,15 @@ def pose(claim: sp.Rel, stated: tuple[sp.Basic, ...]) -> Problem:
         for bound in (sp.Ge(rate, 0, evaluate=False), sp.Le(rate, 1, evaluate=False)):
             if not used and not rate.is_Rational:
                 assumptions.append(bound)
-            elif used and (rule := _as_rule(bound, used)) is not None:
+            elif used and (rule := as_rule(bound, used)) is not None:
                 rules.append(rule)
     for index in (symbol for symbol in own.free if isinstance(symbol, sp.Idx) and symbol.lower is not None):
         assumptions += sp.Ge(index, index.lower, evaluate=False), sp.Le(index, index.upper, evaluate=False)
     assumptions, rules = list(dict.fromkeys(assumptions)), list(dict.fromkeys(rules))
+    require_one_direction(rules)
     found = survey([claim, *assumptions, *(rule.condition for rule in rules)])
     structural = tuple(s for s in found.structural if not any(s in rule.indices for rule in rules))
     return Problem(claim, stated, tuple(assumptions), tuple(rules), found, structural)
-
-
-def _as_rule(condition: sp.Basic, indices: list[sp.Basic]) -> EntryRule | None:
-    entries = [entry for entry in condition.atoms(sp.Indexed) if entry.has(*indices)]
-    patterns = {entry.indices for entry in entries}
-    if len(patterns) != 1 or sorted(pattern := patterns.pop(), key=str) != sorted(indices, key=str):
-        return None
-    if _mentions(condition, set(indices), skipping=set(entries)):
-        return None
-    return EntryRule(tuple(pattern), condition, frozenset(entry.base for entry in entries))
-
-
-def _mentions(node: sp.Basic, symbols: set[sp.Basic], skipping: set[sp.Basic]) -> bool:
-    return node not in skipping and (
-        node in symbols or any(_mentions(a, symbols, skipping) for a in node.args)
-    )
 
 
 def _require_typed_floats(found: Survey) -> None:

@@ -131,6 +131,7 @@ def _require_conditions_in_scope(node: sp.Piecewise, bound: frozenset[sp.Basic])
 
 def _require_distinct_names(found: Survey) -> None:
     meanings: dict[tuple[str, str], object] = {}
+    free_names = {str(symbol) for symbol in found.free}  # the marks of a summation index mean nothing
     for node in found.nodes:
         if isinstance(node, RandomEntry):
             key, meaning = ("random variables", node.name), (type(node), node.args[2:])
@@ -138,7 +139,7 @@ def _require_distinct_names(found: Survey) -> None:
             key, meaning = ("arrays", str(node.base.label)), (node.base.label, node.base.assumptions0)
         elif isinstance(node, AppliedUndef):
             key, meaning = ("functions", node.name), (type(node), None)
-        elif is_scalar_variable(node) and not node.is_Dummy:
+        elif is_scalar_variable(node) and not node.is_Dummy and str(node) in free_names:
             key, meaning = ("symbols", str(node)), (type(node), node)
         else:
             continue

@@ -13,6 +13,8 @@ count = total(r[i])
 matrix = total(total(r[i, j] * r[j, i] * A[i, j], index=j))
 below = total(Sum(x[i] * x[j], (j, 1, i - 1)))
 in_range = [k >= 1, k <= d]
+row = total(A[j, i] ** 2)
+signed_rows = E(sqrt(total(total(s[j] * r[j, i] * A[j, i], m, j) ** 2)))
 three = masked.subs(d, 3)
 
 TRUE = {
@@ -81,6 +83,11 @@ TRUE = {
     "diagonal": (le(total(x[i] ** 4), norm**2),),
     "non-negative terms": (ge(E(masked), 0), x[i] >= 0),
     "bounded terms": (le(norm, d), Abs(x[i]) <= 1),
+    "bounded rows": (le(signed_rows, u * sqrt(rho * m)), row <= u**2),
+    "one bounded row": (le(total(A[k, i] ** 2), y[k]), row <= y[j]),
+    "rows of one norm": (eq(total(row, m, j), m), sp.Eq(row, 1)),
+    "logistic loss": (ge(E(log(1 + exp(masked))), log(1 + exp(rho * linear))),),
+    "two spellings of a bound index": (eq(total(x[a], index=a), total(x[sp.Symbol("a", integer=True)], index=sp.Symbol("a", integer=True))),),
     "term by term": (le(2 * total(x[i] * y[i]), norm + total(y[i] ** 2)),),
     "forward range": (ge(Sum(x[i] ** 2, (i, low, high)), 0), high >= low - 1),
     "three masks": (ge(E(relu(three)), relu(rho * linear.subs(d, 3))),),
@@ -162,6 +169,14 @@ FALSE = {
     "one term non-negative": (ge(E(masked), 0), x[1] >= 0),
     "another array non-negative": (ge(E(masked), 0), y[i] >= 0),
     "bounded terms": (le(norm, 1), Abs(x[i]) <= 1),
+    "bounded rows": (le(signed_rows, u * rho * sqrt(m)), row <= u**2),
+    "rows bounded below": (le(total(row, m, j), m), row >= 1),
+    "rows of another norm": (le(total(row, m, j), m), sp.Ne(row, 1)),
+    "rows over a reversed range": (le(total(row, k, j), k), row <= 1),
+    "a column of bounded rows": (le(total(A[i, 1] ** 2), 1), row <= 1),
+    "beyond a bounded row": (le(A[1, d + 1], 1), row <= 1),
+    "logistic loss reversed": (le(E(log(1 + exp(masked))), log(1 + exp(rho * linear))),),
+    "log of a difference": (ge(E(log(9 - exp(r * a))), log(9 - exp(rho * a))),),
     "empty sum": (gt(total(1 + x[i] ** 2, n), 0),),
     "constant beside an empty sum": (ge(total(1 + x[i] ** 2, n), 1),),
     "reversed range": (ge(Sum(x[i] ** 2, (i, low, high)), 0),),

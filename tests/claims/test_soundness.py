@@ -23,6 +23,7 @@ def near_an_inequality(draw):
         lambda v, power=power: v ** sp.Rational(power)
         for power in ("2", "3", "4", "-1", "-2", "1/2", "3/2", "-1/2")
     ]
+    outer += [lambda v, scale=scale: sp.log(3 + scale * sp.exp(v)) for scale in (2, -half, a)]
     upper = draw.choice([d, d, d, n, k])
 
     def summed(averaged):
