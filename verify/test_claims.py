@@ -20,7 +20,10 @@ def judged(claim, draw):
     if verdict.status == "refuted":
         assert witness_is_real(claim, verdict.witness), verdict
     assert not (false and verdict.status == "proved"), verdict
-    kind = "identity" if isinstance(claim, sp.Eq) else "inequality"
+    divides_by_entry = any(
+        power.exp.is_negative and power.base.has(sp.Indexed) for power in claim.atoms(sp.Pow)
+    )
+    kind = "inequality" if not isinstance(claim, sp.Eq) else "ratio" if divides_by_entry else "polynomial"
     return kind, false or verdict.status == "refuted", str(verdict.status)
 
 
@@ -33,6 +36,6 @@ def test_generated_claims_and_mutants(deep):
     print(f"(kind, false, status) of the claims: {originals}\nand of their mutants: {mutants}")
 
     assert not any(false for _, false, _ in originals)
-    assert {status for kind, _, status in originals if kind == "identity"} == {"proved"}
+    assert {status for kind, _, status in originals if kind == "polynomial"} == {"proved"}
     false_mutants = Counter(status for _, false, status in mutants.elements() if false)
     assert false_mutants["refuted"] >= 0.95 * false_mutants.total() > 0
