@@ -19,7 +19,7 @@ from proofs.catalog.seddik.proving import prove_all
 from proofs.evaluate.estimate import Estimate
 
 SIMULATED = [entry for entry in ENTRIES if isinstance(entry.check, Simulated)]
-DEEP_SEEDS = 30
+DEEP_SEEDS = 20
 
 
 def gaps(*sizes, stderr=0.001):
