@@ -32,7 +32,7 @@ nav:
   - Networks:
       - networks.md
       - rademacher.md
-  - α-dropout:
+  - Alpha-dropout:
       - alpha.md
       - data.md
       - sklearn.md

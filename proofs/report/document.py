@@ -8,7 +8,7 @@ from proofs.errors import InputError
 from proofs.masks.notation import latex_text
 from proofs.report import macros
 from proofs.report.outcomes import MEANINGS, Outcome, by_topic, is_ours, tally
-from proofs.report.passages import MAX_CELL, Passages, label, paragraph, table
+from proofs.report.passages import MAX_CELL, Passages, heading_text, label, paragraph, table
 
 DOCUMENT_WIDTH = 45.0
 """In em: A4 with margins of 25 mm, at 10 points."""
@@ -49,9 +49,9 @@ def report(outcomes: Sequence[Outcome], passages: Passages, *, whole: bool) -> s
         raise InputError(f"Two entries have the id {repeated[0]}, so their labels would clash.")
     included = {item.entry.id: item.entry for item in outcomes}
     topics = by_topic(outcomes)
-    parts = [_summary(topics)] if whole else []
+    parts = [r"\providecommand{\texorpdfstring}[2]{#1}", *([_summary(topics)] if whole else [])]
     for heading, group in topics.items():
-        parts += [rf"\section{{{latex_text(heading)}}}"] * whole
+        parts += [rf"\section{{{heading_text(heading)}}}"] * whole
         parts += [passages.entry(item, included) for item in group]
     sources = [
         source for source in dict.fromkeys(item.entry.source for item in outcomes) if not is_ours(source)

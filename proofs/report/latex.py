@@ -55,7 +55,7 @@ def latex(
     body, values = _passage(value, Passages(text_width), label, whole=form == "document")
     if form == "macros":
         return f"{macros.definitions(values)}\n"
-    text = document.fragment(f"{macros.definitions(values)}\n{body}" if values else body)
+    text = document.fragment(f"{body}\n{macros.definitions(values)}" if values else body)
     return document.document(text, str(title or document.DEFAULT_TITLE)) if form == "document" else text
 
 

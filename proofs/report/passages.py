@@ -1,5 +1,6 @@
 """Verdicts, catalog entries and α solutions as text-mode LaTeX."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import sympy as sp
@@ -23,6 +24,15 @@ _COLUMN_GAP = 0.9
 
 def label(entry_id: str) -> str:
     return f"dp:{entry_id}"
+
+
+def heading_text(text: str) -> str:
+    """A section's title, with a plain form for hyperref's bookmarks if it holds mathematics."""
+    tex = latex_text(text)
+    if "$" not in tex and r"\allowbreak" not in tex:
+        return tex
+    plain = re.sub(r"[^A-Za-z0-9 ,.]", lambda other: rf"\unichar{{{ord(other[0])}}}", " ".join(text.split()))
+    return rf"\texorpdfstring{{{tex}}}{{{plain}}}"
 
 
 def paragraph(heading: str, body: str) -> str:
@@ -119,7 +129,7 @@ class Passages:
         authors = "Derived in dropout-proofs" if is_ours(entry.source) else entry.source.authors
         origin = latex_text(", ".join(filter(None, [authors, entry.number])), is_name=True)
         parts = [
-            rf"\subsection{{{latex_text(entry.title)}}}\label{{{label(entry.id)}}}",
+            rf"\subsection{{{heading_text(entry.title)}}}\label{{{label(entry.id)}}}",
             rf"{{\small {origin} (\texttt{{{latex_text(entry.id, is_name=True)}}}).\par}}\nobreak",
             paragraph("Open question." if entry.open else "Statement.", latex_text(entry.statement)),
             self.formulas(shown),

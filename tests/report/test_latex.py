@@ -152,6 +152,15 @@ def test_macros_give_the_computed_numbers(best, tmp_path):
         compiled(article(definitions + r"\dropoutvalue{typo}"), tmp_path)
 
 
+@needs_tex
+@pytest.mark.parametrize("packages", ["", r"\usepackage{hyperref}"])
+def test_a_fragment_suits_a_draft_with_contents_and_bookmarks(tmp_path, packages):
+    fragment = proofs.latex([entry(title="‖x‖² ≤ ρ & 5% {of} 𝔼"), entry("notes/two")])
+    source = article(rf"\tableofcontents {fragment} \dropoutvalue{{notes/one/lhs}}")
+    log = compiled(source.replace(r"\begin{document}", packages + r"\begin{document}"), tmp_path, passes=2)
+    assert "Token not allowed" not in log
+
+
 def test_labels_do_not_depend_on_the_selection():
     assert r"\label{dp:notes/one}" in proofs.latex(entry())
     assert r"\label{dp:notes/one}" in proofs.latex([entry("other"), entry()], form="document")

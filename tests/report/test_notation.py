@@ -113,7 +113,7 @@ def test_a_number_with_a_very_long_form_is_shown_by_its_digits():
     for text in (
         repr(verdict),
         verdict._repr_latex_(),
-        proofs.latex(verdict, form="fragment").split("Verdict")[1],
+        proofs.latex(verdict, form="fragment").split("gdef")[0],
     ):
         assert str(long.evalf(30))[:18] in text and text.count("sqrt") == 1
 
@@ -144,6 +144,18 @@ def test_jupyter_gets_no_command_inside_text():
     assert tex.count("$") == 2
     mathml = convert(tex.strip("$"))
     assert "Erdős" in mathml and "中" in mathml and "\\" not in mathml
+
+
+def test_a_terminal_breaks_a_formula_between_its_terms():
+    terms = [sp.Sum((1 - x) * sp.IndexedBase("weight")[alpha, k], (alpha, 1, 9)) for k in range(3)]
+    lines = repr(proofs.Verdict("proved", "all", steps=(proofs.Step("It is", sum(terms)),))).splitlines()
+    assert [line.strip().removeprefix("+ ") for line in lines[2:]] == [*map(str, terms)]
+
+
+def test_a_range_that_depends_on_another_comes_after_it():
+    i, j = sp.symbols("i j")
+    assert latex_math(sp.Sum(x, (i, 1, 2), (j, 1, 3))) == r"\sum_{i=1}^{2} \sum_{j=1}^{3} x"
+    assert latex_math(sp.Sum(x, (i, 1, j), (j, 1, 3))) == r"\sum_{j=1}^{3} \sum_{i=1}^{j} x"
 
 
 def test_terminal_mathematics():

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any, Protocol
 
 import sympy as sp
@@ -12,6 +13,8 @@ from proofs.masks.notation.printer import latex_math
 from proofs.masks.notation.prose import text_in_math
 
 COLUMNS = 80
+
+_TIE = "\N{NO-BREAK SPACE}"
 
 
 class Line(Protocol):
@@ -24,6 +27,17 @@ class Line(Protocol):
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
     return textwrap.fill(text, COLUMNS, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def _wrapped_formula(formula: str) -> str:
+    """Lines that break before a sign and outside brackets, wherever the part between two such breaks fits."""
+    depths = accumulate((letter in "([") - (letter in ")]") for letter in formula)
+    tied = "".join(
+        _TIE if letter == " " and (depth or formula[position - 1] in "+-=≠≤≥<>≈") else letter
+        for position, (letter, depth) in enumerate(zip(formula, depths, strict=True))
+    )
+    parts = [part if len(part) <= COLUMNS - 8 else part.replace(_TIE, " ") for part in tied.split(" ")]
+    return wrapped(" ".join(parts), " " * 6, " " * 8).replace(_TIE, " ")
 
 
 def plain_line(line: Line) -> str:
@@ -39,7 +53,7 @@ def plain_line(line: Line) -> str:
     together = f"  {line.text} {formula}"
     if line.text and len(together) <= COLUMNS:
         return together
-    return "\n".join(filter(None, [wrapped(line.text, "  ", "    "), wrapped(formula, " " * 6, " " * 8)]))
+    return "\n".join(filter(None, [wrapped(line.text, "  ", "    "), _wrapped_formula(formula)]))
 
 
 def plain_outline(heading: str, scope: str, lines: Iterable[Line]) -> str:

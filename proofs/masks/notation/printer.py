@@ -134,9 +134,14 @@ class Printer(LatexPrinter):
         return self._over_ranges(r"\prod", product)
 
     def _over_ranges(self, operator: str, node: sp.Sum | sp.Product) -> str:
+        # SymPy lists the innermost range first. Where the order is free, keep the one that was written.
+        indices = set(node.variables)
+        is_free = len(indices) == len(node.limits) and not any(
+            bound.has(*indices) for _, *bounds in node.limits for bound in bounds
+        )
         signs = [
             f"{operator}_{{{self._print(index)}={self._print(low)}}}^{{{self._print(high)}}}"
-            for index, low, high in reversed(node.limits)
+            for index, low, high in (node.limits if is_free and node.is_commutative else node.limits[::-1])
         ]
         body = self._print(node.function)
         bracketed = node.function.is_Add or body.startswith("-")

@@ -37,7 +37,7 @@ _TEXT_ACCENTS = dict(
 _NEVER_TEXT = "\\{}$<>|~"
 _CLUSTER = r".[\u0300-\u036f\u20d7]*"
 _TYPED_SCRIPT = r"(?<=.)[_^](?:\((?:[^()]|\([^()]*\)){1,24}\)|\{[^{}]{1,24}\}|\d{1,9}|[A-Za-z]{1,9}|[Α-ω])"
-_LONE_LETTER = re.compile(r"[(\[]?[b-zB-HJ-Z][,.;:)\]]*|[d-zL]-[A-Za-z]{5,}\W*|\(?\d+[A-Z]\W*")
+_LONE_LETTER = re.compile(r"[(\[]?[b-zB-HJ-Z][,.;:)\]]*|[aA][,.;:]|[d-zL]-[A-Za-z]{5,}\W*|\(?\d+[A-Z]\W*")
 _OPERATOR = re.compile(r"[/|=^]|[A-Za-z][(+]|^\(?-[A-Za-z]")
 _SIGNS = set("=<>≤≥≠+−")
 _POWER_OF_TEN = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e\+?(-?)0*(\d+)(?!\w)")
