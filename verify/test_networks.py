@@ -3,14 +3,17 @@
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from unittest.mock import patch
 
+import mpmath
 import pytest
 import sympy as sp
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import proofs
+from proofs.networks.ball import Ball
+from proofs.networks.routes import own_masks, shared_masks
 from proofs.networks.routes.linear import plan_linear
 from proofs.networks.routes.planning import plan_tables
 from proofs.networks.routes.polynomial import plan_polynomial
@@ -23,6 +26,7 @@ ACTIVATIONS = {
     "quadratic": lambda t: t**2 - t / 2 + 1,
     "clipped": lambda t: proofs.relu(t) - proofs.relu(t - 1),
 }
+SMOOTH = {"tanh": sp.tanh, "centred_sigmoid": lambda t: 1 / (1 + sp.exp(-t)) - sp.S.Half}
 POLYNOMIAL = ("identity", "quadratic")
 MOST_MASKS = 10
 
@@ -68,7 +72,7 @@ class Case:
                 masks += [] if self.dropout == "units" else [entry(f"weight{depth}", keep, j, i)]
                 scale = keep ** -len(masks) if self.inverted else 1
                 sums[j] += scale * sp.Mul(*masks) * matrix[j][i] * units[i]
-            units = [ACTIVATIONS[self.activation](value) for value in sums]
+            units = [(ACTIVATIONS | SMOOTH)[self.activation](value) for value in sums]
         return sp.Matrix(sums)
 
     def enumerated(self, order):
@@ -144,10 +148,51 @@ def test_each_method_matches_enumeration(case, order):
         assert same(sp.Matrix([moments[-1] for moments in plan.run(None)]), expected), plan.cost
 
 
+@pytest.mark.parametrize("dropout", SHAPES)
+@examples(12)
+@given(data=st.data(), order=st.sampled_from([2, 3, 1]))
+def test_methods_for_wide_layers_match_enumeration(dropout, data, order):
+    """With a threshold of one input, these small networks merge partial sums and meet in the middle."""
+    case = data.draw(cases(dropout, activations=("relu", "leaky_relu:1/3", "clipped")))
+    with (
+        patch.multiple(own_masks, BATCH_TERMS=1, _COUNTED_TERMS=3),
+        patch.object(shared_masks, "BATCH_TERMS", 1),
+    ):
+        assert same(case.network().moment(case.x, order, keep=case.keep), case.enumerated(order))
+
+
+@examples(12)
+@given(cases(most_masks=6))
+def test_symbolic_weights_and_inputs_match_enumeration(case):
+    a, b = sp.symbols("a b", real=True)
+    (first, *rest), *later = case.weights
+    general = replace(case, weights=[[[a, *first[1:]], *rest], *later], x=[*case.x[:-1], b])
+    moment = general.network().moment(general.x, 2, keep=case.keep)
+    assert same(moment.xreplace({a: first[0], b: case.x[-1]}), case.enumerated(2))
+
+
+@examples(12)
+@given(cases(activations=("identity",), most_masks=7), st.sampled_from(list(SMOOTH)))
+def test_balls_enclose_the_enumerated_variance(case, activation):
+    case = replace(with_numeric_keep(case), activation=activation)
+    context = mpmath.MPContext()
+    context.dps = 80
+    variances = proofs.enumerate_masks(proofs.Var(case.outputs()))
+    for ours, exact in zip(case.network().variance(case.x, keep=case.keep), variances, strict=True):
+        ball = ours if isinstance(ours, Ball) else Ball(ours, sp.S.Zero)
+        terms = (context.mpf(term.evalf(80)._mpf_) for term in sp.Add.make_args(exact) if term != 0)
+        distance = abs(context.fsum(terms) - context.mpf(ball.midpoint.p) / ball.midpoint.q)
+        assert distance <= float(ball.radius) + 1e-70 and ball.radius <= (abs(ball.midpoint) + 1e-40) / 10**30
+
+
+def with_numeric_keep(case):
+    return replace(case, keep=[rate.subs({rho: sp.Rational(3, 4), tau: sp.S.Half}) for rate in case.keep])
+
+
 @examples(20)
 @given(cases())
 def test_variance_and_gap_match_enumeration(case):
-    case = replace(case, keep=[rate.subs({rho: sp.Rational(3, 4), tau: sp.S.Half}) for rate in case.keep])
+    case = with_numeric_keep(case)
     summary = case.network().summary(case.x, keep=case.keep)
     assert summary.variance == proofs.enumerate_masks(proofs.Var(case.outputs()))
     assert summary.gap == case.enumerated(1) - case.outputs(lambda name, keep, *index: keep)
@@ -203,7 +248,7 @@ WRONG_VARIANTS = {
     "the square of the mean": lambda case: (
         case.network().mean(case.x, keep=case.keep).applyfunc(lambda m: m**2)
     ),
-    "off by 10⁻³⁰": lambda case: second_moment(case) * (1 + sp.Rational(Fraction(1, 10**30))),
+    "off by 10⁻³⁰": lambda case: second_moment(case) * (1 + sp.Rational(1, 10**30)),
 }
 
 

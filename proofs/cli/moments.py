@@ -23,6 +23,7 @@ def moments(
     row: network.Row = None,
     layers: network.Layers = None,
     transpose: network.Transpose = False,
+    index: Annotated[int | None, typer.Option(metavar="N", help="Only this output, counting from 0.")] = None,
     order: Annotated[
         int | None, typer.Option(metavar="N", help="Also print E[f^2] to E[f^N]; 1 for the mean alone.")
     ] = None,
@@ -65,6 +66,7 @@ def moments(
     if trials is not None and (distribution or digits is not None):
         raise InputError("--distribution and --digits are for exact results, so leave out --trials.")
     net = network.load(weights, activation, dropout, inverted=inverted, layers=layers, transpose=transpose)
+    net = net if index is None else net.select(index)
     question = results.Question(net, read_input(x, row), network.rates(keep, drop), order)
     if trials is None:
         default_digits = JSON_DIGITS if as_json else TABLE_DIGITS

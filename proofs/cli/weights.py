@@ -17,6 +17,11 @@ MAX_FILE_BYTES = 10 * MAX_WEIGHTS
 MAX_TEXT_BYTES = 10_000_000
 MAX_INPUTS = 1_000_000
 _PICKLES = (".pt", ".pth", ".bin", ".ckpt", ".pkl", ".pickle", ".joblib")
+_TYPES = {
+    "BF16": "V2",
+    "BOOL": "?",
+    **{f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)},
+}
 _TEXTS = (".txt", ".csv", ".tsv")
 
 
@@ -64,7 +69,7 @@ def _from_npz(path: Path) -> dict[str, Array]:
 
 
 def _widened(array: Array) -> Array:
-    """NumPy saves bfloat16 as two raw bytes: the upper half of the float32 of the same value."""
+    """NumPy knows bfloat16 only as two raw bytes: the upper half of the float32 of the same value."""
     if array.dtype != np.dtype("V2"):
         return array
     return (array.view("<u2").astype(np.uint32) << 16).view(np.float32)
@@ -72,16 +77,17 @@ def _widened(array: Array) -> Array:
 
 def _from_safetensors(path: Path) -> dict[str, Array]:
     try:
-        import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
-        from safetensors import safe_open
+        from safetensors import deserialize
     except ImportError:
         raise MissingExtraError.needed_for("Reading safetensors", "data") from None
-    with safe_open(path, framework="numpy") as file:
-        names = file.keys()
-        for name in names:
-            if not re.fullmatch(r"B?F(16|32|64)|[IU]\d+|BOOL", kind := file.get_slice(name).get_dtype()):
-                raise InputError(f"{name!r} in {path.name} has the type {kind}; save it as float32.")
-        return {name: file.get_tensor(name) for name in names}
+    state = {}
+    for name, tensor in sorted(deserialize(path.read_bytes())):
+        if tensor["dtype"] not in _TYPES:
+            raise InputError(f"{name!r} in {path.name} has the type {tensor['dtype']}; save it as float32.")
+        state[name] = _widened(np.frombuffer(tensor["data"], _TYPES[tensor["dtype"]])).reshape(
+            tensor["shape"]
+        )
+    return state
 
 
 def read_input(text: str, row: int | None) -> Any:

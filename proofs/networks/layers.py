@@ -128,6 +128,9 @@ def read_layers(weights: Any, biases: Any, activation: Any) -> tuple[tuple[Layer
     named = list(weights.items() if isinstance(weights, Mapping) else enumerate(weights))
     names = [f"layer {key}" for key, _ in named]
     matrices = [entries_of(given, f"The weight matrix of layer {key}") for key, given in named]
+    if len(named) > 1 and isinstance(named[-1][1], sp.MatrixBase) and matrices[-2].shape[:1] != (1,):
+        # SymPy has no flat vectors, and after several units a column can be nothing else.
+        matrices[-1] = matrices[-1][:, 0] if matrices[-1].shape[1:] == (1,) else matrices[-1]
     if sum(matrix.size for matrix in matrices) > MAX_WEIGHTS:
         raise LimitError(f"The network has more than the limit of {MAX_WEIGHTS:,} weights.")
     biases = [None] * len(names) if biases is None else biases

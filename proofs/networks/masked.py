@@ -10,7 +10,8 @@ import sympy as sp
 
 from proofs.errors import InputError, LimitError, PrecisionError
 from proofs.evaluate.precision import flint_precision
-from proofs.exact import keep_probability
+from proofs.exact import keep_probability, whole
+from proofs.masks.syntax import survey
 from proofs.masks.variables import mask
 from proofs.networks.ball import Ball
 from proofs.networks.dropout import Dropout
@@ -19,12 +20,20 @@ from proofs.networks.routes.budget import Cost, Plan
 from proofs.networks.routes.distribution import distribution
 from proofs.networks.routes.laws import add_independent, powers
 from proofs.networks.routes.planning import cheapest_plan, refusal
-from proofs.networks.routes.rings import expanded
+from proofs.networks.routes.rings import expanded, unknowns
 from proofs.parallel import Progress
 
+MAX_ORDER = 100
 MAX_PATHS = 100_000
 """The most paths from an input to an output in an expression that spells them all out."""
 _GUARD_BITS = 64
+
+
+def checked_order(order: Any, *, minimum: int) -> int:
+    count = whole(order, "order", minimum=minimum)
+    if count > MAX_ORDER:
+        raise LimitError(f"order is past the limit of {MAX_ORDER}.")
+    return count
 
 
 def keep_rates(depth: int, keep: Any, drop: Any) -> list[sp.Expr]:
@@ -62,6 +71,12 @@ def mask_layers(
 class MaskedNetwork:
     layers: Sequence[Layer]
     x: Scaled
+
+    def __post_init__(self) -> None:
+        arrays = [self.x, *(array for layer in self.layers for array in (layer.weights, layer.bias))]
+        values = [value for array in arrays if array.symbolic for value in array.entries.flat]
+        # This refuses two symbols of one name, which would print alike and not cancel.
+        survey(unknowns([*values, *(layer.keep for layer in self.layers)]))
 
     def weight_scaled(self) -> "MaskedNetwork":
         """With each mask replaced by its mean."""

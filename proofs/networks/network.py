@@ -1,7 +1,8 @@
 """A feed-forward network under dropout, and the exact law of its output."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
@@ -13,13 +14,20 @@ from proofs.exact import whole
 from proofs.networks.ball import Ball
 from proofs.networks.dropout import dropout_type
 from proofs.networks.layers import read_layers, read_vector
-from proofs.networks.masked import MaskedNetwork, keep_rates, mask_layers, shifted, to_digits, working_bits
+from proofs.networks.masked import (
+    MaskedNetwork,
+    checked_order,
+    keep_rates,
+    mask_layers,
+    shifted,
+    to_digits,
+    working_bits,
+)
 from proofs.networks.routes.budget import Cost
 from proofs.networks.sampling import MonteCarlo, sample
 from proofs.networks.state_dict import dense_layers
 from proofs.parallel import Progress
 
-MAX_ORDER = 100
 MAX_DIGITS = 2_000
 DIGITS = 30
 
@@ -106,6 +114,19 @@ class Network:
         activations = dict.fromkeys(self.activations)
         dropout = f"{'inverted ' * self.inverted}dropout of {self.dropout}"
         return f"<Network {', '.join(['-'.join(map(str, self.widths)), *activations, dropout])}>"
+
+    def select(self, output: Any) -> "Network":
+        """The network of one output, counting from 0. Its results are scalars, and cost less."""
+        index, count = whole(output, "output (--index)", minimum=0), self.widths[-1]
+        if index >= count:
+            raise InputError(f"output (--index) must be from 0 to {count - 1}, not {output}.")
+        *hidden, last = self._layers
+        weights, bias = (
+            replace(array, entries=array.entries[[index]]) for array in (last.weights, last.bias)
+        )
+        single = copy(self)
+        single._layers, single._scalar = (*hidden, replace(last, weights=weights, bias=bias)), True
+        return single
 
     def mean(self, x: Any, *, keep: Any = None, drop: Any = None, digits: Any = DIGITS) -> Any:
         return self.moment(x, 1, keep=keep, drop=drop, digits=digits)
@@ -239,13 +260,6 @@ def _gaps(means: Sequence[sp.Expr], scaled: Sequence[sp.Expr]) -> list[sp.Expr]:
 
 def _central(moments: Sequence[sp.Expr], order: int) -> sp.Expr:
     return shifted(moments[: order + 1], -moments[1])[order]
-
-
-def checked_order(order: Any, *, minimum: int) -> int:
-    count = whole(order, "order", minimum=minimum)
-    if count > MAX_ORDER:
-        raise LimitError(f"order is past the limit of {MAX_ORDER}.")
-    return count
 
 
 def _digits(digits: Any) -> int:

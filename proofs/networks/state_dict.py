@@ -48,8 +48,10 @@ def dense_layers(state: Any, layers: Sequence[str] | None, transpose: bool) -> d
                 known = _listed(sorted(groups, key=_numbers))
                 raise InputError(f"layers names {name!r}, but the state dict has {known}.")
         groups = {name: groups[name] for name in names}
+    else:
+        _refuse_strays(state)
     found = {
-        name: _dense({text: state[key] for text, key in keys.items()}, transpose, chosen=layers is not None)
+        name: _dense({text: state[key] for text, key in keys.items()}, transpose)
         for name, keys in groups.items()
     }
     return found if layers is not None else {name: found[name] for name in _ordered(found)}
@@ -65,11 +67,28 @@ def _parts(key: str) -> tuple[str, str | None]:
     for word in reversed(list(_WORD.finditer(key))):
         if (role := word[0].lower()) in _WEIGHTS | _BIASES:
             sides = key[: word.start()].strip(_SEPARATORS), key[word.end() :].strip(_SEPARATORS)
-            return ".".join(filter(None, sides)) or "0", role
+            if not (sides[0] and _WORD.search(sides[1])):  # unlike 0.weight_scale
+                return ".".join(filter(None, sides)) or "0", role
     return key, None
 
 
-def _dense(arrays: Mapping[str, Any], transpose: bool, *, chosen: bool) -> Dense:
+def _refuse_strays(state: Mapping[Any, Any]) -> None:
+    """Arrays that are named as neither weights nor biases pass only as a plain list of matrices."""
+    strays = [key for key in state if _parts(str(key))[1] is None]
+    for key in strays:
+        array = entries_of(state[key], repr(key))
+        if array.ndim != 2 or not re.fullmatch(r"\D*[0-9]+", str(key)) or len(strays) < len(state):
+            raise _not_dense(str(key), array)
+
+
+def _not_dense(key: str, array: Array) -> InputError:
+    return InputError(
+        f"{key!r}, of shape {array.shape}, is not known to be part of a dense layer: name the arrays like "
+        "0.weight and 0.bias, fold any normalization into them, or list the layers to use (--layers)."
+    )
+
+
+def _dense(arrays: Mapping[str, Any], transpose: bool) -> Dense:
     biases = [key for key in arrays if _parts(key)[1] in _BIASES]
     matrices = [key for key in arrays if key not in biases]
     if not matrices:
@@ -79,12 +98,8 @@ def _dense(arrays: Mapping[str, Any], transpose: bool, *, chosen: bool) -> Dense
             raise InputError(f"{_listed(keys)} name the same part of one layer.")
     key, role = matrices[0], _parts(matrices[0])[1]
     weights = entries_of(arrays[key], repr(key))
-    is_output = weights.ndim == 1 and (chosen or role is not None) and not _NORMALIZATION.search(key)
-    if weights.ndim != 2 and not is_output:
-        raise InputError(
-            f"{key!r}, of shape {weights.shape}, is not known to be part of a dense layer: name the arrays like "
-            "0.weight and 0.bias, fold any normalization into them, or list the layers to use (--layers)."
-        )
+    if weights.ndim != 2 and (weights.ndim != 1 or _NORMALIZATION.search(key)):
+        raise _not_dense(key, weights)
     return Dense(
         weights.T if transpose or role in _TRANSPOSED else weights, arrays[biases[0]] if biases else None
     )

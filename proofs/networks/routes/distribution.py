@@ -34,7 +34,7 @@ def distribution(
         raise LimitError(
             f"The exact distribution is past the limit of {MAX_CELLS:,} numbers in a table: about 18 masks "
             "would fit, fewer with symbols and more where outcomes coincide; moments reach further, and "
-            "monte_carlo (--trials) samples at any size."
+            "monte_carlo (--trials) draws samples."
         ) from None
     values = Expressions() if has_symbolic_values(layers, x) else NUMBERS
     if values is NUMBERS:

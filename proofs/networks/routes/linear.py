@@ -29,8 +29,9 @@ def plan_linear(layers: Sequence[Layer], x: Scaled, order: int) -> Plan | None:
     terms, reach, steps = min(3 ** len(ring.symbols), 10**9) * len(layers) if ring.symbols else 1, 0, 0
     for layer in layers:
         outputs, inputs = layer.shape
+        steps += outputs * inputs * reach * (order - 1) // _PRODUCTS_A_STEP  # carrying the earlier noise
         reach = inputs if order == 1 else reach + inputs
-        steps += outputs * reach * (_ENTRY_STEPS + (terms + inputs * (order - 1)) // _PRODUCTS_A_STEP)
+        steps += outputs * reach * (_ENTRY_STEPS + terms // _PRODUCTS_A_STEP)
         steps += (outputs + reach) * terms * _ENTRY_STEPS
     cost = Cost("matrix products", steps * length_steps(value_bits(layers, x)))
     return Plan(cost, lambda progress: _moments(layers, x, order, ring))

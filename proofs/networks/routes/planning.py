@@ -18,11 +18,13 @@ from proofs.networks.routes.linear import plan_linear
 from proofs.networks.routes.own_masks import own_steps, plan_own
 from proofs.networks.routes.polynomial import plan_polynomial
 from proofs.networks.routes.stages import Stages, staged, value_bits
-from proofs.networks.routes.states import law_after
+from proofs.networks.routes.states import law_after, without_zeros
 from proofs.parallel import Progress
 
 _NEGLIGIBLE_STEPS = 10**6
 _MOST_INPUTS = 48
+_ADVISED_STEPS = MAX_STEPS * 3 // 4
+"""Advice leaves room for the work that comes before the last hidden layer."""
 
 
 def cheapest_plan(layers: Sequence[Layer], x: Scaled, order: int) -> Plan | Cost:
@@ -46,13 +48,12 @@ def cheapest_plan(layers: Sequence[Layer], x: Scaled, order: int) -> Plan | Cost
 def plan_tables(layers: Sequence[Layer], x: Scaled, order: int, limit: int = MAX_STEPS) -> Plan:
     """Tabulate all but the last two layers now, which is the small part, and count what remains."""
     net = staged(_with_hidden_layer(layers), x, order, limit)
-    law = law_after(net.x, net.stages[:-2], net.budget)
-    hidden, last = net.stages[-2:]
+    law, hidden = without_zeros(law_after(net.x, net.stages[:-2], net.budget), net.stages[-2])
     candidates, excesses = [], []
     for method, plan, _ in _heads(net, order):
         budget = replace(net.budget)
         try:
-            run = plan(law, hidden, last, order, budget)
+            run = plan(law, hidden, net.stages[-1], order, budget)
         except TooLarge as excess:
             excesses.append(excess)
         else:
@@ -86,18 +87,31 @@ def _lowered(run: Callable[..., Any], net: Stages, progress: Progress | None) ->
 
 
 def refusal(layers: Sequence[Layer], x: Scaled, order: int, cost: Cost) -> LimitError:
-    inputs = _widest_input(layers, x, order)
-    if inputs and len(layers) > 1:
-        units = layers[-2].shape[0]
-        alone = " and no mask before it" if len(layers) > 2 else ""
-        advice = f"a last hidden layer of width {units} would fit with {inputs} nonzero inputs{alone}"
-    else:
+    smaller = []
+    if masked := _maskable_layers(layers, x, order):
+        smaller.append(f"keep=1 on all but the last {'layer' if masked == 1 else f'{masked} layers'}")
+    if inputs := _widest_input(layers, x, order):
+        alone = ", with no mask before them" if len(layers) > 2 else ""
+        smaller.append(f"{inputs} nonzero inputs to the last hidden layer{alone}")
+    advice = f"what would fit is {', or '.join(smaller)}"
+    if not smaller:
         advice = "a lower order, fewer symbols, shorter numbers or fewer masked layers may fit"
     return LimitError(
         f"The exact moments to order {order} are past the limits of {magnitude(MAX_STEPS)} steps and "
         f"{MAX_CELLS:,} numbers in a table, at {magnitude(cost.steps)} steps or more: {advice}; "
-        "keep=1 leaves a layer unmasked, and monte_carlo (--trials) estimates at any size."
+        "monte_carlo (--trials) gives an estimate."
     )
+
+
+def _maskable_layers(layers: Sequence[Layer], x: Scaled, order: int) -> int:
+    """Whether the job fits if only the last two layers are masked (2), only the last (1), or neither (0)."""
+    one = sp.S.One
+    for count in (2, 1):
+        if any(layer.keep != 1 for layer in layers[:-count]):
+            plain = [replace(layer, unit_keep=one, weight_keep=one, scale=one) for layer in layers[:-count]]
+            if isinstance(cheapest_plan([*plain, *layers[-count:]], x, order), Plan):
+                return count
+    return 0
 
 
 def _widest_input(layers: Sequence[Layer], x: Scaled, order: int) -> int:
@@ -106,10 +120,12 @@ def _widest_input(layers: Sequence[Layer], x: Scaled, order: int) -> int:
         return 0
     hidden, last = layers[-2:]
     narrowed = replace(hidden.weights, entries=hidden.weights.entries[:, :_MOST_INPUTS])
-    source = Scaled(np.ones(1, object), 1 << min(value_bits(layers[:-2], x), MAX_CELLS), x.symbolic)
+    source = Scaled(
+        np.ones(_MOST_INPUTS, object), 1 << min(value_bits(layers[:-2], x), MAX_CELLS), x.symbolic
+    )
     widest = 0
     with suppress(TooLarge):
-        net = staged([replace(hidden, weights=narrowed), last], source, order, MAX_STEPS)
+        net = staged([replace(hidden, weights=narrowed), last], source, order, _ADVISED_STEPS)
         for _, _, steps in _heads(net, order):
             with suppress(TooLarge):
                 for inputs in range(1, narrowed.entries.shape[1] + 1):

@@ -10,15 +10,14 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofs.errors import LimitError
-from proofs.evaluate.arithmetics import BALLS
-from proofs.evaluate.nodes import Arithmetic
-from proofs.evaluate.program import Program
 from proofs.networks.ball import Ball
 
 MAX_TERMS = 50_000
 """The most terms in a symbolic result."""
 MAX_PRODUCT_WORDS = 1 << 25
 """Bounds the memory that one product of polynomials can take."""
+MAX_SPARSE_PRODUCTS = 2_000_000
+_MOST_DENSE_UNKNOWNS = 64
 
 
 def unknowns(expressions: Iterable[sp.Expr]) -> list[sp.Expr]:
@@ -36,6 +35,10 @@ def unknowns(expressions: Iterable[sp.Expr]) -> list[sp.Expr]:
         else:
             found.append(node)
     return found
+
+
+def _operands(value: sp.Expr) -> Sequence[sp.Expr]:
+    return [value.base] * int(value.exp) if value.is_Pow else list(value.args)
 
 
 class Ring:
@@ -69,7 +72,7 @@ class Polynomials(Ring):
         if value not in self._known:
             if value.is_Rational:
                 return self.context.constant(super().lift(value))
-            parts = map(self.lift, [value.base] * int(value.exp) if value.is_Pow else value.args)
+            parts = map(self.lift, _operands(value))
             self._known[value] = reduce(operator.add if value.is_Add else self.multiply, parts)
         return self._known[value]
 
@@ -104,44 +107,71 @@ def too_many_terms() -> LimitError:
 
 
 @dataclass(frozen=True)
-class BallPolynomial:
-    """A coefficient for each SymPy monomial. flint has no polynomials in several variables over balls."""
+class Sparse:
+    """A coefficient for each monomial, which is the sorted numbers of its factors.
 
-    terms: dict[sp.Expr, Any]
+    flint has no polynomials in several variables over balls, and stores an exponent for every variable.
+    """
 
-    def __add__(self, other: Any) -> "BallPolynomial":
+    terms: dict[tuple[int, ...], Any]
+
+    def __add__(self, other: Any) -> "Sparse":
         return _collected([*self.terms.items(), *_terms(other).items()])
 
-    def __mul__(self, other: Any) -> "BallPolynomial":
-        if not isinstance(other, BallPolynomial):
-            return BallPolynomial({monomial: value * other for monomial, value in self.terms.items()})
-        return _collected((a * b, u * v) for a, u in self.terms.items() for b, v in other.terms.items())
+    def __mul__(self, other: Any) -> "Sparse":
+        if not isinstance(other, Sparse):
+            return Sparse({monomial: value * other for monomial, value in self.terms.items()})
+        if len(self.terms) * len(other.terms) > MAX_SPARSE_PRODUCTS:
+            raise too_many_terms()
+        return _collected(
+            (tuple(sorted(a + b)), u * v) for a, u in self.terms.items() for b, v in other.terms.items()
+        )
 
     __radd__ = __add__
     __rmul__ = __mul__
 
 
-def _terms(value: Any) -> dict[sp.Expr, Any]:
-    return value.terms if isinstance(value, BallPolynomial) else {sp.S.One: value}
+def _terms(value: Any) -> dict[tuple[int, ...], Any]:
+    return value.terms if isinstance(value, Sparse) else {(): value}
 
 
-def _collected(terms: Iterable[tuple[sp.Expr, Any]]) -> BallPolynomial:
-    sums: dict[sp.Expr, Any] = {}
+def _collected(terms: Iterable[tuple[Any, Any]]) -> Sparse:
+    sums: dict[Any, Any] = {}
     for monomial, value in terms:
         sums[monomial] = sums.get(monomial, 0) + value
-    return BallPolynomial(sums)
+        if len(sums) > MAX_TERMS:
+            raise too_many_terms()
+    return Sparse(sums)
 
 
-class BallPolynomials(Ring):
-    _ARITHMETIC = Arithmetic("polynomials over balls", fmpq, {"power": BALLS.functions["power"]})
+class SparsePolynomials(Ring):
+    """For coefficients that are balls, or for very many unknowns."""
 
-    def lift(self, value: sp.Expr) -> Any:
-        parts = unknowns([value])
-        inputs = [part.as_arb() if isinstance(part, Ball) else BallPolynomial({part: 1}) for part in parts]
-        return BallPolynomial(_terms(Program([value], parts, self._ARITHMETIC)(*inputs)[0]))
+    def __init__(self, symbols: Sequence[sp.Expr]) -> None:
+        self.symbols = symbols
+        self._known = {
+            symbol: Sparse({(): symbol.as_arb()} if isinstance(symbol, Ball) else {(place,): 1})
+            for place, symbol in enumerate(symbols)
+        }
+
+    def lift(self, value: sp.Expr) -> Sparse:
+        if value not in self._known:
+            if value.is_Rational:
+                return Sparse({(): super().lift(value)})
+            parts = map(self.lift, _operands(value))
+            if value.is_Add:
+                self._known[value] = _collected(term for part in parts for term in part.terms.items())
+            else:
+                self._known[value] = reduce(operator.mul, parts)
+        return self._known[value]
 
     def lower(self, value: Any) -> sp.Expr:
-        return sp.Add(*(NUMBERS.lower(number) * monomial for monomial, number in _terms(value).items()))
+        # Collected once more, since unknowns such as ρ and 1/ρ cancel only in SymPy.
+        written = _collected(
+            (sp.Mul(*(self.symbols[place] for place in monomial)), number)
+            for monomial, number in _terms(value).items()
+        )
+        return sp.Add(*(NUMBERS.lower(number) * monomial for monomial, number in written.terms.items()))
 
 
 class Expressions(Ring):
@@ -159,5 +189,6 @@ def expanded(value: sp.Expr) -> sp.Expr:
     if value.is_Atom:
         return value
     symbols = unknowns([value])
-    ring = BallPolynomials() if any(isinstance(part, Ball) for part in symbols) else Polynomials(symbols)
+    sparse = len(symbols) > _MOST_DENSE_UNKNOWNS or any(isinstance(part, Ball) for part in symbols)
+    ring = SparsePolynomials(symbols) if sparse else Polynomials(symbols)
     return ring.lower(ring.lift(value))

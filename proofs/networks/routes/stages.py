@@ -16,18 +16,18 @@ from proofs.evaluate.reals import REALS
 from proofs.networks.dropout import Activation, T
 from proofs.networks.layers import Array, Layer, Scaled, scaled
 from proofs.networks.routes.budget import Budget, length_steps
-from proofs.networks.routes.laws import Coin, boxed
+from proofs.networks.routes.laws import Coin, boxed, nonzero
 from proofs.networks.routes.rings import (
     NUMBERS,
-    BallPolynomials,
     Expressions,
     Polynomials,
     Ring,
+    SparsePolynomials,
     expanded,
     unknowns,
 )
 
-_RING_STEPS = {Ring: 6, Polynomials: 20, BallPolynomials: 400, Expressions: 1_500}
+_RING_STEPS = {Ring: 6, Polynomials: 20, SparsePolynomials: 400, Expressions: 50_000}
 """Steps for one operation on each kind of number."""
 _NODE_STEPS = 4
 
@@ -99,12 +99,13 @@ def staged(layers: Sequence[Layer], x: Scaled, order: int, limit: int, ring: Rin
     symbolic = has_symbolic_values(layers, x)
     exact = all(layer.activation.slopes or _is_exact(layer.activation) for layer in layers)
     # A probability is a product over the masks that it depends on. Moments never list the last layer's.
-    counts = [*(layer.shape[1] for layer in layers[:-1]), order if ring is None else layers[-1].shape[1]]
+    counts = [int(nonzero(x.entries).sum()), *(layer.shape[1] for layer in layers[1:])]
+    counts[-1] = order if ring is None else counts[-1]
     masks = [(count, layer.keep) for count, layer in zip(counts, layers, strict=True) if layer.keep != 1]
     if ring is None and symbolic:
         ring = Expressions()
     elif ring is None:
-        ring = NUMBERS if not symbols else Polynomials(symbols) if exact else BallPolynomials()
+        ring = NUMBERS if not symbols else Polynomials(symbols) if exact else SparsePolynomials(symbols)
 
     length = length_steps(value_bits(layers, x) * order if exact else ctx.prec)
     bits = sum(count * (keep.q.bit_length() if keep.is_Rational else 2) for count, keep in masks)

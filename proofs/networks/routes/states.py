@@ -14,8 +14,15 @@ from proofs.networks.routes.stages import Stage
 def law_after(x: Array, stages: Sequence[Stage], budget: Budget) -> Law:
     law = Law.certain(x[None])
     for stage in stages:
-        law = _advance(law, stage, budget)
+        law = _advance(*without_zeros(law, stage), budget)
     return law
+
+
+def without_zeros(law: Law, stage: Stage) -> tuple[Law, Stage]:
+    """Inputs that are always 0 would only widen the tables. One stays if there is no other."""
+    live = nonzero(law.values).any(axis=0)
+    live[0] |= not live.any()
+    return law.with_values(law.values[:, live]), replace(stage, weights=stage.weights[:, live])
 
 
 def _advance(law: Law, stage: Stage, budget: Budget) -> Law:
@@ -60,8 +67,8 @@ def output_law(x: Array, stages: Sequence[Stage], budget: Budget) -> Law:
     """The law of the outputs. Independent units of the last hidden layer are added up one by one."""
     if len(stages) == 1 or stages[-2].links is None:
         return law_after(x, stages, budget)
-    hidden, last = stages[-2:]
-    law = mask_units(law_after(x, stages[:-2], budget), hidden.units, budget)
+    law, hidden = without_zeros(law_after(x, stages[:-2], budget), stages[-2])
+    law, last = mask_units(law, hidden.units, budget), stages[-1]
     total = Law.certain(np.tile(last.bias, (len(law), 1)))
     for unit, column in zip(_unit_laws(law, hidden, budget), last.weights.T, strict=True):
         outgoing = replace(last, weights=column[:, None], bias=column * 0)

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from scipy.special import ndtr
 
 from proofs.errors import InputError
-from proofs.exact import whole
 from proofs.networks.network import Network
 from proofs.report.plots import style
 
@@ -30,7 +29,11 @@ def distribution(
     """
     if not isinstance(network, Network):
         raise InputError(f"network must be a proofs.Network, not a {type(network).__name__}.")
-    values, chances = _atoms(network.distribution(x, keep=keep, drop=drop), output)
+    if output is None and network.widths[-1] > 1:
+        raise InputError(
+            f"output must pick one of the network's {network.widths[-1]} outputs (--index), from 0."
+        )
+    values, chances = _atoms(network.select(output or 0).distribution(x, keep=keep, drop=drop))
     below = np.concatenate([[0], np.cumsum(chances)])
     mean = chances @ values
     scale = np.abs(values - mean).max() if len(values) > 1 else 0
@@ -56,17 +59,10 @@ def distribution(
     return ax
 
 
-def _atoms(law: Mapping[Any, Any], output: int | None) -> tuple[Any, Any]:
-    """The values of one output in increasing order, and their probabilities."""
-    rows = [key if isinstance(key, tuple) else (key,) for key in law]
-    count = len(rows[0])
-    index = whole(output, "output", minimum=0) if output is not None else 0 if count == 1 else count
-    if index >= count:
-        raise InputError(f"output must pick one of the network's {count} outputs, from 0 to {count - 1}.")
+def _atoms(law: Mapping[Any, Any]) -> tuple[Any, Any]:
+    """The values in increasing order, and their probabilities."""
     try:
-        values, chances = np.array(
-            [(float(row[index]), float(p)) for row, p in zip(rows, law.values(), strict=True)]
-        ).T
+        values, chances = np.array([(float(value), float(chance)) for value, chance in law.items()]).T
     except TypeError:
         raise InputError("A figure needs numbers, not symbols, for the weights, x and keep.") from None
     if not np.isfinite(values).all():
