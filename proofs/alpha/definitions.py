@@ -1,12 +1,14 @@
 """A long formula as a list of short ones: each name is defined in terms of those before it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from proofs.alpha import limit
+from proofs.evaluate.arithmetics import SYMBOLIC
 from proofs.evaluate.nodes import Arithmetic
 from proofs.evaluate.program import Program
 
@@ -37,11 +39,12 @@ def _body(value: sp.Expr) -> sp.Expr:
     return value.function if isinstance(value, sp.Sum) else value
 
 
-def _names_in(value: sp.Expr) -> list[sp.Expr]:
+@lru_cache(maxsize=1024)
+def _names_in(value: sp.Expr) -> tuple[sp.Expr, ...]:
     body = _body(value)
     entries = body.atoms(sp.Indexed)
     scalars = body.atoms(sp.Symbol) - {j, *(entry.base.label for entry in entries)}
-    return sorted(entries | scalars, key=sp.default_sort_key)
+    return tuple(sorted(entries | scalars, key=sp.default_sort_key))
 
 
 class Definitions:
@@ -53,7 +56,8 @@ class Definitions:
     def __init__(self, table: Mapping[sp.Expr, sp.Expr]) -> None:
         self.table = dict(table)
         self._written: dict[sp.Expr, sp.Expr] = {}
-        self._programs: dict[tuple[sp.Expr, str], tuple[Program, list[sp.Expr]]] = {}
+        self._needed: dict[tuple[sp.Expr, ...], Definitions] = {}
+        self._programs: dict[tuple[sp.Expr, str], tuple[Program, tuple[sp.Expr, ...]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Definitions, (self.table,)
@@ -62,11 +66,13 @@ class Definitions:
         return Definitions({**self.table, **more})
 
     def needed_for(self, *names: sp.Expr) -> "Definitions":
-        wanted = set(names)
-        for name in reversed(self.table):
-            if name in wanted:
-                wanted.update(_names_in(self.table[name]))
-        return Definitions({name: value for name, value in self.table.items() if name in wanted})
+        if names not in self._needed:
+            wanted = set(names)
+            for name in reversed(self.table):
+                if name in wanted:
+                    wanted.update(_names_in(self.table[name]))
+            self._needed[names] = Definitions({name: x for name, x in self.table.items() if name in wanted})
+        return self._needed[names]
 
     def differentiated(self, variable: sp.Symbol) -> "Definitions":
         """These definitions, then the derivative of each that depends on ``variable``, by the chain rule."""
@@ -100,14 +106,15 @@ class Definitions:
                 continue
             program, inputs = self._program(name, arithmetic)
             arguments = [known[other] for other in inputs]
-            if any(isinstance(argument, np.ndarray) and argument.dtype == object for argument in arguments):
+            # SymPy would take a whole array for one of its own.
+            if arithmetic is SYMBOLIC and any(isinstance(argument, np.ndarray) for argument in arguments):
                 result = np.frompyfunc(lambda *row, run=program: run(*row)[0], len(inputs), 1)(*arguments)
             else:
                 (result,) = program(*arguments)
-            known[name] = np.sum(counts * result) if isinstance(value, sp.Sum) else result
+            known[name] = np.sum(result * counts) if isinstance(value, sp.Sum) else result
         return known
 
-    def _program(self, name: sp.Expr, arithmetic: Arithmetic) -> tuple[Program, list[sp.Expr]]:
+    def _program(self, name: sp.Expr, arithmetic: Arithmetic) -> tuple[Program, tuple[sp.Expr, ...]]:
         if (name, arithmetic.name) not in self._programs:
             body = _body(self.table[name])
             inputs = _names_in(body)

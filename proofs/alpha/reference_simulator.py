@@ -47,7 +47,8 @@ def regularized_gram(x: Array, ridge: float) -> Array:
 
 
 def fit(x: Array, labels: Array, mu: Array, ridge: float) -> Trial:
-    return outcome(np.linalg.solve(regularized_gram(x, ridge), x @ labels / len(labels)), x, labels, mu)
+    weights = np.linalg.solve(regularized_gram(x, ridge), x @ labels / len(labels))
+    return outcome(np.asarray(weights, dtype=float), x, labels, mu)
 
 
 def outcome(weights: Array, x: Array, labels: Array, mu: Array) -> Trial:

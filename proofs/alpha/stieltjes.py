@@ -28,6 +28,8 @@ each edge of the bulk, the principal branches are right for every complex z."""
 
 DEFAULT_DIGITS = 50
 _FLOAT_DIGITS = 17
+_BLOCK = 8_192
+"""Points at a time, so that the steps between stay in the processor's cache."""
 _EXTRA_BITS = (32, 512, 32_768)
 _CONSTANTS = (LOWER_EDGE, UPPER_EDGE, _GAP, _EXCESS, _SCALE)
 _OFF_THE_CUT = "z must be finite, and neither 0 nor a negative real number"
@@ -105,17 +107,21 @@ def _in_floats(z: Any, ratio: sp.Expr) -> Any:
         points = np.reshape(values, points.shape)
         points = points if points.imag.any() else points.real
     points = points.astype(complex if points.dtype.kind == "c" else float, copy=False)
-    outside = ~np.isfinite(points) | ((points.imag == 0) & (points.real <= 0))
-    if outside.any():
-        raise InputError(f"{_OFF_THE_CUT}, not {points[outside].flat[0]}.")
+    if not (points.dtype.kind == "f" and 0 < points.min(initial=1) <= points.max(initial=1) < np.inf):
+        outside = ~np.isfinite(points) | ((points.imag == 0) & (points.real <= 0))
+        if outside.any():
+            raise InputError(f"{_OFF_THE_CUT}, not {points[outside].flat[0]}.")
+    flat, constants = points.ravel(), _float_constants(ratio)
+    values_of_q = np.empty_like(flat)
     try:
         with np.errstate(over="raise", invalid="raise"):
-            (values_of_q,) = _IN_FLOATS(points, *_float_constants(ratio))
+            for start in range(0, len(flat), _BLOCK):
+                (values_of_q[start : start + _BLOCK],) = _IN_FLOATS(flat[start : start + _BLOCK], *constants)
     except FloatingPointError:
         raise LimitError(
             "q(z) overflows floats at this z and c; pass digits= for an mpmath number."
         ) from None
-    return values_of_q if points.ndim else values_of_q.item()
+    return values_of_q.reshape(points.shape) if points.ndim else values_of_q.item()
 
 
 def _in_mpmath(point: sp.Expr, ratio: sp.Expr, digits: int) -> Any:

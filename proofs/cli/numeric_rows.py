@@ -22,16 +22,17 @@ def plain_rows(sheet: Sheet, places: list[int], decimal: str) -> tuple[Array, di
         return None
     # Every column is in a field, so that NumPy checks the width of every row.
     columns = groupby(range(len(sheet.names)), set(places).__contains__)
-    runs = [(numeric, list(run)) for numeric, run in columns]
-    fields: list[Any] = [("", float if numeric else object, (len(run),)) for numeric, run in runs]
+    runs = [(str(index), numeric, list(run)) for index, (numeric, run) in enumerate(columns)]
+    fields: list[Any] = [(name, float if numeric else object, (len(run),)) for name, numeric, run in runs]
     try:
         table = np.loadtxt(
             lines, np.dtype(fields), delimiter=delimiter, quotechar='"', comments=None, ndmin=1
         )
     except ValueError:
         return None
-    blocks, texts = [], {}
-    for name, (numeric, run) in zip(table.dtype.names, runs, strict=True):
+    blocks = []
+    texts: dict[int, list[str]] = {}
+    for name, numeric, run in runs:
         if numeric:
             blocks.append(table[name])
         else:

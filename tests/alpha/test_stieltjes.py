@@ -107,3 +107,9 @@ def test_a_result_can_be_pickled():
 def test_bad_input_is_named(z, options, message):
     with pytest.raises(proofs.ProofsError, match=message):
         proofs.stieltjes(z, **options)
+
+
+def test_a_long_array_in_any_memory_order_keeps_each_value_in_its_place():
+    z = np.logspace(-3, 3, 30_000).reshape(100, 300).T
+    q = proofs.stieltjes(z, c=2)
+    assert q == pytest.approx((1 + 2 * q) / (1 + z * (1 + 2 * q)), rel=1e-14)

@@ -8,15 +8,24 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold
 from sklearn.pipeline import make_pipeline
 
-from proofs import AlphaModel
+from proofs import AlphaModel, plots
 from proofs.cli.tables import read_table
 from proofs.sklearn import AlphaDropout, AlphaDropoutClassifier
 from tests.benchmarks.harness import Comparison
-from tests.data.oracles import bundled_tasks, cross_validated_alpha, held_out_error, split
+from tests.data.oracles import (
+    balanced_error,
+    bundled_tasks,
+    cross_validated_alpha,
+    held_out_error,
+    midpoint,
+    plain_weights,
+    split,
+)
 
 SETTING = {"keep": 0.5, "ridge": 0.01}
 SPLITS = 20
@@ -58,6 +67,19 @@ def grid_search(X, y):
     return GridSearchCV(pipeline, grid, cv=RepeatedStratifiedKFold(n_repeats=1, random_state=0)).fit(X, y)
 
 
+def error_by_refits(X, y, *, alpha, draws):
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(draws):
+        kept = rng.random(X.shape) < SETTING["keep"]
+        scores = [
+            (row - midpoint(X[rest], y[rest]))
+            @ plain_weights(X[rest], y[rest], kept[rest], alpha=alpha, **SETTING)
+            for row, rest in zip(X, ~np.eye(len(y), dtype=bool), strict=True)
+        ]
+        errors.append(balanced_error(np.array(scores), y))
+    return np.mean(errors)
+
+
 def command(*arguments):
     start = [sys.executable, "-c", "from proofs.cli.main import main; main()", "alpha", "--keep", "0.25"]
     return partial(subprocess.run, [*start, *arguments], check=True, capture_output=True)
@@ -94,6 +116,19 @@ def comparisons():
         baseline_name="`GridSearchCV`, 5 folds of 21 α",
         target=2,
     )
+    model = AlphaModel.from_data(*digits[0], **SETTING)
+    yield Comparison(
+        feature="`simulate` on digits, 4 masks",
+        ours=lambda: model.simulate(5, trials=4).test_error.value,
+        baseline=partial(error_by_refits, *digits[0], alpha=5, draws=4),
+        baseline_name="a NumPy refit for each row left out",
+        agree=partial(np.isclose, atol=0.02),
+        target=2,
+    )
+    yield Comparison(
+        feature="`plots.alpha_on_data`, digits",
+        ours=lambda: plots.alpha_on_data(model, ax=Figure().subplots()),
+    )
     X, y = images(10_000, 784)
     yield Comparison(
         feature="`AlphaDropout.fit_transform`, 10,000 × 784", ours=partial(AlphaDropout().fit_transform, X)
@@ -103,13 +138,21 @@ def comparisons():
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
         for path, (features, labels) in [(small, digits[0]), (large, (X, y))]:
             pd.DataFrame(features.astype(int)).assign(label=labels).to_csv(path, index=False)
-        yield Comparison(
-            feature="Reading a CSV file, 10,000 × 784",
-            ours=lambda: read_table(large, "label").features.sum(),
-            baseline=lambda: pd.read_csv(large).drop(columns="label").to_numpy(float).sum(),
-            baseline_name="`pandas.read_csv`",
-            agree=np.isclose,
-        )
+        floats = Path(folder, "floats.csv")
+        pd.DataFrame(X[:1000] / 255).assign(label=y[:1000]).to_csv(floats, index=False)
+        for name, path in [
+            ("200 × 64", small),
+            ("10,000 × 784", large),
+            ("1,000 × 784 of 17 digits", floats),
+        ]:
+            yield Comparison(
+                feature=f"Reading a CSV file, {name}",
+                ours=lambda path=path: read_table(path, "label").features.sum(),
+                baseline=lambda path=path: pd.read_csv(path).drop(columns="label").to_numpy(float).sum(),
+                baseline_name="`pandas.read_csv`",
+                agree=np.isclose,
+                target=2,
+            )
         yield Comparison(feature="`alpha DATA`, 200 × 64", ours=command(small, "--label", "label"))
         yield Comparison(
             feature="`alpha DATA`, 10,000 × 784", ours=command(large, "--label", "label"), seconds=15

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 import proofs
 from proofs import plots
-from proofs.alpha import reference_simulator
+from proofs.alpha import definitions, reference_simulator
 from proofs.alpha.formulas import Formulas
 from tests.benchmarks.harness import Comparison
 
@@ -29,8 +29,13 @@ def stable_numpy(z, c):
     return np.where(linear > 0, 2 / (linear + root), (root - linear) / (2 * z * c))
 
 
+def uncached_formulas():
+    definitions._names_in.cache_clear()
+    return Formulas("corrected")
+
+
 def derivative_by_sympy():
-    f = Formulas("corrected")
+    f = uncached_formulas()
     return sp.sqrt(f.nu).diff(f.alpha)
 
 
@@ -88,7 +93,7 @@ def comparisons():
         )
     yield Comparison(
         feature="∂√ν/∂α for any p",
-        ours=lambda: bool(Formulas("corrected").dsqrt_nu_dalpha),
+        ours=lambda: bool(uncached_formulas().dsqrt_nu_dalpha),
         baseline=lambda: bool(derivative_by_sympy()),
         baseline_name="sympy.diff of the written-out ν",
         target=2,
@@ -102,7 +107,11 @@ def comparisons():
             agree=partial(np.isclose, rtol=1e-14, atol=0),
             target=2,
         )
-    for name, model, trials in [("Figure 2", FIGURE, 100), ("p = 100", spread(100), 100), ("p = 1,000", spread(1000), 10)]:
+    for name, model, trials in [
+        ("Figure 2", FIGURE, 100),
+        ("p = 100", spread(100), 100),
+        ("p = 1,000", spread(1000), 10),
+    ]:
         yield Comparison(
             feature=f"train_error, {name}",
             ours=partial(model.train_error, 1),
@@ -119,8 +128,12 @@ def comparisons():
         baseline_name="a NumPy loop and Matplotlib",
         target=2,
     )
-    yield Comparison(feature="plots.alpha_gain, 35 cells", ours=partial(saved, partial(plots.alpha_gain, FIGURE)))
-    widths = partial(plots.rademacher, [[1]] * 8, width=[1, 4, 16, 64], activation="relu", dropout="weights", keep=0.5)
+    yield Comparison(
+        feature="plots.alpha_gain, 35 cells", ours=partial(saved, partial(plots.alpha_gain, FIGURE))
+    )
+    widths = partial(
+        plots.rademacher, [[1]] * 8, width=[1, 4, 16, 64], activation="relu", dropout="weights", keep=0.5
+    )
     yield Comparison(feature="plots.rademacher, widths to 64", ours=partial(saved, widths))
     network = proofs.Network([np.sqrt(np.arange(2, 14))], activation="identity", dropout="units")
     yield Comparison(

@@ -23,6 +23,7 @@ THRESHOLDS = (0.5, 1.0)
 """Where the distribution function of a test score is measured."""
 
 _BITS = 256
+_RESULT = sp.Symbol("result")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,13 +135,16 @@ def samples(measure: Measure, experiment: Experiment, scale: int, trials: int, s
     return {name: np.array([result[name] for result in results]) for name in results[0]}
 
 
+@lru_cache(maxsize=64)
+def _defining(named: Definitions, formula: sp.Expr) -> Definitions:
+    return (named | {_RESULT: formula}).needed_for(_RESULT)
+
+
 def by_formula(named: Callable[[], Definitions], formula: sp.Expr) -> Prediction:
     """The value of an expression in the names of ``named()``."""
 
     def predict(setting: Setting, alpha: Fraction) -> float:
-        result = sp.Symbol("result")
         with flint_precision(_BITS):
-            found = in_balls((named() | {result: formula}).needed_for(result), setting, alpha)
-            return float(arb(found[result]))
+            return float(arb(in_balls(_defining(named(), formula), setting, alpha)[_RESULT]))
 
     return predict

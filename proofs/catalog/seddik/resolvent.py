@@ -1,5 +1,7 @@
 """The deterministic equivalents, against simulated resolvents."""
 
+from functools import cache
+
 import sympy as sp
 
 from proofs.alpha import printed as paper
@@ -14,6 +16,7 @@ from proofs.catalog.sources import OURS, SEDDIK
 _trace, _signal_diagonal = sp.symbols("trace signal_diagonal")
 
 
+@cache
 def _with_diagonal() -> Definitions:
     diagonal = D - k * D**2 * mu[j] ** 2
     return printed() | {_trace: over_entries(diagonal), _signal_diagonal: over_entries(mu[j] ** 2 * diagonal)}
