@@ -12,7 +12,7 @@ from proofs.claims.problem import Problem
 from proofs.claims.verdict import Witness
 from proofs.errors import LimitError, PrecisionError, UndefinedError, UnsupportedError
 from proofs.evaluate.functions import relu
-from proofs.evaluate.reals import REALS, compare, with_rising_precision
+from proofs.evaluate.reals import REALS, Real, compare, with_rising_precision
 from proofs.masks.enumerator import symbolic_value
 from proofs.masks.grounding import Grounding, Integers, Node, Role
 from proofs.masks.outcomes import Evaluation
@@ -22,6 +22,7 @@ Point = Mapping[sp.Basic, fmpq]
 
 SEARCH_PRECISIONS = (128, 1024)
 CLOSE_BITS = 200
+_SHOWN_DIGITS = 20
 
 _TAME = (
     sp.Abs,
@@ -134,11 +135,16 @@ class Instance:
         known = {self.parameters[variable]: value for variable, value in values.items()}
         in_reals = Evaluation(REALS, {node: point[variable] for variable, node in self.parameters.items()})
         reals = with_rising_precision(lambda: [in_reals.value(side) for side in self._sides])
-        lhs, rhs = (
-            _number(real) if isinstance(real, fmpq) else symbolic_value(side, known)
-            for side, real in zip(self._sides, reals, strict=True)
-        )
+        lhs, rhs = (_written(real, side, known) for side, real in zip(self._sides, reals, strict=True))
         return Witness({**{symbol: sp.Integer(n) for symbol, n in self.integers.items()}, **values}, lhs, rhs)
+
+
+def _written(real: Real, side: Node, known: dict[Node, sp.Expr]) -> sp.Expr:
+    """The exact value, or its leading digits where that would not fit in memory."""
+    try:
+        return _number(real) if isinstance(real, fmpq) else symbolic_value(side, known)
+    except LimitError:
+        return sp.Float(real.mid(), _SHOWN_DIGITS)
 
 
 def _reading_order(variable: sp.Basic) -> tuple[Any, ...]:

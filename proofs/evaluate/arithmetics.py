@@ -9,6 +9,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from proofs.errors import LimitError
 from proofs.evaluate.nodes import ANALYTIC, FUNCTION_NAMES, Arithmetic, Operation
 
 
@@ -74,10 +75,11 @@ MAX_EXACT_BITS = 1 << 18
 
 
 def _symbolic_power(base: sp.Expr, exponent: Any) -> sp.Expr:
-    """Leaves a power unevaluated if its digits would fill the memory."""
     exponent = sp.S(exponent)
     bits = max((max(abs(x.p), x.q).bit_length() - 1 for x in base.atoms(sp.Rational)), default=0)
-    return sp.Pow(base, exponent, evaluate=not exponent.is_Rational or bits * abs(exponent) <= MAX_EXACT_BITS)
+    if exponent.is_Rational and bits * abs(exponent) > MAX_EXACT_BITS:
+        raise LimitError(f"An exact power is past the limit of {MAX_EXACT_BITS:,} bits.")
+    return base**exponent
 
 
 SYMBOLIC = Arithmetic(

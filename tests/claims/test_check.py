@@ -73,6 +73,12 @@ def test_a_witness_at_a_large_size_is_sparse():
     assert [value for name, value in verdict.witness.values.items() if name != rho and value] == [1]
 
 
+def test_a_witness_too_long_to_write_out_shows_its_leading_digits():
+    rare = E(mask("g", keep="1/4")) ** 16
+    witness = check(le(1 - (1 - rare) ** 2**32, sp.Rational(1, 20))).witness
+    assert float(witness.lhs) == pytest.approx(1 - 1 / mpmath.e)
+
+
 def test_a_witness_has_a_rate_between_0_and_1():
     assert check(ge(E(mask("g", keep=2 * a)) * (1 - 2 * a), 0)).status == "proved"
     assert check(le(E(mask("g", keep=sp.Lambda(i, i / 2))[k]), 1)).status != "refuted"

@@ -5,9 +5,12 @@ Each mutant lives in a forked process, and meets only the tests that reach its l
 
 import gc
 import multiprocessing
+import os
 import signal
 import time
-from collections import Counter, defaultdict
+from collections import Counter
+from functools import partial
+from multiprocessing.connection import wait
 from pathlib import Path
 
 import coverage
@@ -15,6 +18,8 @@ from _pytest.runner import runtestprotocol
 from sympy.core.cache import clear_cache
 
 from tests.mutation.mutants import install, loaded, mutants_of
+
+_FORK = multiprocessing.get_context("fork")
 
 
 def pytest_addoption(parser):
@@ -27,9 +32,8 @@ def pytest_addoption(parser):
 
 def forked(action):
     """The action's result, or None if its process died."""
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=lambda: sender.send(action()))
+    receiver, sender = _FORK.Pipe(duplex=False)
+    process = _FORK.Process(target=lambda: sender.send(action()))
     process.start()
     sender.close()
     try:
@@ -45,13 +49,20 @@ def passes(item, seconds=0):
     return not any(report.failed for report in runtestprotocol(item, log=False))
 
 
-def profiled(item, paths):
+def profile(items, paths):
+    """Each test's CPU time, and for each file the tests that reach each line."""
     tracer = coverage.Coverage(data_file=None, include=[str(path) for path in paths])
-    start = time.process_time()
+    seconds, by_id = {}, {item.nodeid: item for item in items}
     with tracer.collect():
-        passed = passes(item)
-    seconds, data = time.process_time() - start, tracer.get_data()
-    return passed, seconds, {path: data.lines(str(path.resolve())) or [] for path in paths}
+        for item in items:
+            tracer.switch_context(item.nodeid)
+            start = time.process_time()
+            assert passes(item), f"{item.nodeid} fails with no mutant"
+            seconds[item] = time.process_time() - start
+    names = {path: tracer.get_data().contexts_by_lineno(str(path.resolve())) for path in paths}
+    return seconds, {
+        path: {line: {by_id[name] for name in ids} for line, ids in names[path].items()} for path in paths
+    }
 
 
 def first_killer(mutant, tests, seconds, allowed):
@@ -66,34 +77,42 @@ def first_killer(mutant, tests, seconds, allowed):
     return True
 
 
-def pytest_runtestloop(session):
-    option = session.config.option
-    paths = [path for root in option.mutate for path in (sorted(root.rglob("*.py")) or [root])]
-    seconds, reaching = {}, defaultdict(set)
-    for item in session.items:
-        passed, seconds[item], lines = profiled(item, paths)
-        assert passed, f"{item.nodeid} fails with no mutant"
-        for key in ((path, line) for path in paths for line in lines[path]):
-            reaching[key].add(item)
-    for path in paths:
-        loaded(path)
-    gc.freeze()  # or each forked process would copy the whole heap as it collects
+def mutate(path, reaching, seconds, option):
     listed = option.mutants_in and option.mutants_in.read_text()
+    lines = Counter(item for tests in reaching.values() for item in tests)
+    # A test that reaches lines which few others do is likelier to notice something new.
+    rarity = {item: sum(1 / len(tests) for tests in reaching.values() if item in tests) for item in lines}
     tally, kills = Counter(), Counter()
-    for mutant in (mutant for path in paths for mutant in mutants_of(path)):
+    for mutant in mutants_of(path):
         if listed and mutant.label not in listed:
             continue
         tests = sorted(
-            set().union(*(reaching[mutant.path, line] for line in mutant.lines)),
-            key=lambda item: seconds[item] / (1 + 20 * kills[mutant.path, item.nodeid]),
+            set().union(*(reaching.get(line, ()) for line in mutant.lines)),
+            key=lambda item: (seconds[item] + 0.02) / (rarity[item] + kills[item.nodeid]),
         )
-        result = forked(
-            lambda mutant=mutant, tests=tests: first_killer(mutant, tests, seconds, option.mutant_seconds)
-        )
-        kills[mutant.path, result] += 1
+        result = forked(partial(first_killer, mutant, tests, seconds, option.mutant_seconds))
+        kills[result] += 1
         fate = {True: "survived", False: "outlasted"}.get(result, "killed")
         tally[fate] += 1
         if fate != "killed":
             print(f"{fate}: {mutant.label}", flush=True)
-    print(dict(tally))
+    print(path, dict(tally), flush=True)
+
+
+def pytest_runtestloop(session):
+    option = session.config.option
+    paths = [path for root in option.mutate for path in (sorted(root.rglob("*.py")) or [root])]
+    seconds, reaching = profile(session.items, paths)
+    for path in paths:
+        loaded(path)
+    gc.freeze()  # or each forked process would copy the whole heap as it collects
+    running = []
+    for path in paths:
+        while len(running) >= os.cpu_count():
+            wait([process.sentinel for process in running])
+            running = [process for process in running if process.is_alive()]
+        running.append(_FORK.Process(target=mutate, args=(path, reaching[path], seconds, option)))
+        running[-1].start()
+    for process in running:
+        process.join()
     return True

@@ -1,22 +1,47 @@
-"""Whether a normal form is 0, allowing for denominators, shifted ranges and ordered indices."""
+"""Whether a normal form is 0, allowing for denominators, hyperbolic functions, shifted ranges and orders."""
 
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
+import sympy as sp
+from flint import fmpq
+
 from proofs.masks.normal.alignment import aligned
 from proofs.masks.normal.indices import Affine, Facts, Range
 from proofs.masks.normal.polynomial import Atom, Kind, Monomial, Poly, fresh_index, without
-from proofs.masks.normal.reciprocals import as_fraction
-from proofs.masks.normal.substitution import opened, substitute
+from proofs.masks.normal.powers import exponential
+from proofs.masks.normal.reciprocals import as_fraction, reciprocal
+from proofs.masks.normal.substitution import opened, rebuilt, replace_atoms, substitute
 from proofs.masks.normal.sums import power_sum
+
+_HYPERBOLIC = sp.sinh, sp.cosh, sp.tanh
 
 
 def residue(poly: Poly, facts: Facts) -> Poly:
     """What keeps ``poly`` from being 0. If nothing is left, it vanishes wherever it is defined."""
     if not (poly := as_fraction(poly)[0]):
         return poly
-    poly = as_fraction(aligned(poly, facts))[0]
+    poly = as_fraction(aligned(_in_exponentials(poly, facts), facts))[0]
     return Poly() if _vanishes_in_every_order(poly, facts) else poly
+
+
+def _in_exponentials(poly: Poly, facts: Facts) -> Poly:
+    def image(atom: Atom) -> Poly | None:
+        if atom.source in _HYPERBOLIC:
+            operand = _in_exponentials(atom.parts[0], facts)
+            rising, falling = exponential(operand), exponential(operand * -1)
+            sinh, cosh = (rising - falling) * fmpq(1, 2), (rising + falling) * fmpq(1, 2)
+            return (
+                sinh * reciprocal(cosh)
+                if atom.source is sp.tanh
+                else sinh
+                if atom.source is sp.sinh
+                else cosh
+            )
+        holds_one = any(inner.source in _HYPERBOLIC for inner in atom.poly.all_atoms())
+        return rebuilt(atom, _in_exponentials, facts) if holds_one else None
+
+    return replace_atoms(poly, image)
 
 
 def _vanishes_in_every_order(poly: Poly, facts: Facts) -> bool:
