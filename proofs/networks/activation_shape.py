@@ -40,8 +40,8 @@ class Shape:
     def peak(self, reach: sp.Expr) -> sp.Expr:
         """The greatest |σ(t)| for |t| ≤ ``reach``. σ is piecewise linear or a·tanh(bt)."""
         if self.kinks is None:
-            height, rate = _tanh_scales(self.activation.formula) or ()
-            return abs(height) * sp.tanh(abs(rate) * reach)
+            height, function = self.activation.formula.as_coeff_Mul()
+            return abs(height) * sp.tanh(abs(function.args[0].coeff(T)) * reach)
         values = [self.activation(kink) for kink in self.kinks if exactly(abs(kink)) <= exactly(reach)]
         for end in (-reach, reach):
             pieces = _pieces(self.kinks)

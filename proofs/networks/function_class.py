@@ -38,8 +38,14 @@ def function_class(
             f"widths must list the hidden layers' widths, as in (8, 8) or (), not {reprlib.repr(widths)}."
         )
     layers = within_depth(len(widths)) + 1
-    keeps = tuple(map(keep_probability, per_layer(keep, layers, "keep"), per_layer(drop, layers, "drop")))
-    sizes = tuple(size(radius, "radii") for radius in per_layer(radii, layers, "radii"))
+    if is_list(keep) or is_list(drop):
+        keeps = tuple(map(keep_probability, per_layer(keep, layers, "keep"), per_layer(drop, layers, "drop")))
+    else:
+        keeps = (keep_probability(keep, drop),) * layers
+    if is_list(radii):
+        sizes = tuple(size(radius, "radii") for radius in per_layer(radii, layers, "radii"))
+    else:
+        sizes = (size(radii, "radii"),) * layers
     if flag(inverted, "inverted"):
         sizes = tuple(inverted_radius(*layer, kind) for layer in zip(sizes, keeps, strict=True))
     return FunctionClass(kind, tuple(count(width, "Each of widths") for width in widths), keeps, sizes)

@@ -150,7 +150,7 @@ def samples():
     for shape, widths, activation, dropout in [
         ((3, 2), (2,), "relu", "weights"),
         ((4, 2), (2,), "relu", "units"),
-        ((2, 2), (3, 2), "identity", "weights"),
+        ((2, 2), (2, 1), "identity", "weights"),
         ((3, 1), (3,), "tanh", "weights"),
     ]:
         sample = gaussian(*shape)

@@ -252,6 +252,15 @@ def test_an_enclosure_holds_what_explicit_networks_reach(sample, widths, activat
     assert enclosure.lower - 1e-4 < reached <= enclosure.upper
 
 
+def test_a_steep_bounded_activation_is_enclosed_below_its_peak():
+    sample, setting = [[2], [0.5], [-1]], {"activation": "tanh", "dropout": "units", "keep": 0.8}
+    networks = oracle.path_networks(np.linspace(0, 1, 20_001)[:, None], (1, 1), radii=[4, 8, 1])
+    reached = oracle.complexity(sample, networks, **setting)
+    lower, upper = proofs.rademacher(sample, widths=(1, 1), radii=[4, 8, 1], **setting)
+    assert float(lower) == pytest.approx(reached, 1e-4)
+    assert reached < upper < 0.8**3
+
+
 def test_the_best_path_is_never_passed_off_as_the_value():
     """A third layer of one unmasked ReLU changes nothing, but takes the class out of the exact ones."""
     true = value_of([[1]] * 3, (2, 1), dropout="units", keep="1/2")

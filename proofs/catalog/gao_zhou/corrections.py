@@ -137,7 +137,7 @@ def _by_type(depth: Any) -> list[sp.Le]:
 def _theorem(number: int, layers: str, depth: Any, widths: Sequence[tuple[int, ...]]) -> Entry:
     return Entry(
         id=f"gao-zhou/theorem-{number}-corrected",
-        title=f"Complexity of {layers}, corrected",
+        title=f"The corrected bounds for {layers}",
         source=OURS,
         number=f"T2 for Theorem {number}",
         statement=f"{CLASS} With {layers} these bounds hold. {NOTATION} The printed power of ρ survives, at "

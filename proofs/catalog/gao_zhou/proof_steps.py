@@ -216,7 +216,8 @@ ENTRIES = (
         "lost-root",
         "Proof of Theorem 3",
         "The last display holds without its square root",
-        "In the last display, the mean of the root of Σ ‖zᵢ‖² is at most the mean of Σ ‖zᵢ‖².",
+        "In the last display, the mean of the root of Σ ‖zᵢ‖² is at most the mean of Σ ‖zᵢ‖². Here zᵢ is "
+        "input i under two masks: that on a weight into a hidden unit, and that on the weight out of it.",
         _lost_root,
         "theorem-2",
     ),

@@ -117,7 +117,7 @@ def _t6(deep: bool) -> Verdict:
     links = (
         Link("one more example does not lower the mean supremum", at_most(without, with_example)),
         Link(
-            "and raises it by at most c/2 if its centred losses u and v are within c/2 of 0",
+            "one more example raises it by at most c/2 if its centred losses u and v are within c/2 of 0",
             at_most(with_example, without + LOSS_SPAN / 2),
             [at_most(abs(u), LOSS_SPAN / 2), at_most(abs(v), LOSS_SPAN / 2)],
         ),

@@ -82,7 +82,7 @@ def _false_theorem(number: int, dropout: Dropout, *examples: Instance) -> Entry:
     layers = "one hidden layer" if number == 3 else "k hidden layers"
     return Entry(
         id=f"gao-zhou/theorem-{number}" + ("" if dropout is WEIGHTS else f"-{dropout}"),
-        title=f"Complexity of {layers} with {_DROPPED[dropout]}",
+        title=f"The printed bound for {layers} with {_DROPPED[dropout]}",
         source=GAO_ZHOU,
         number=f"Theorem {number}, type {TYPES[dropout]}",
         statement=f"{CLASS} With {layers} and {_DROPPED[dropout]}, each kept with probability ρ, this bound "
@@ -131,7 +131,7 @@ def _theorem_2(dropout: Dropout, deep: bool) -> Verdict:
 def _true_theorem(dropout: Dropout) -> Entry:
     return Entry(
         id="gao-zhou/theorem-2" + ("" if dropout is WEIGHTS else f"-{dropout}"),
-        title=f"Complexity of a linear predictor with {_DROPPED[dropout]}",
+        title=f"The printed bound for a linear predictor with {_DROPPED[dropout]}",
         source=GAO_ZHOU,
         number=f"Theorem 2, type {TYPES[dropout]}",
         statement="For inputs of norm at most B̂ and weights of norm below B₀, which the paper calls B₂ "

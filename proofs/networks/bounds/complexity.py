@@ -1,5 +1,6 @@
 """Closed-form bounds on the dropout Rademacher complexity of Gao and Zhou's class."""
 
+from collections import Counter
 from typing import Any
 
 import sympy as sp
@@ -134,7 +135,7 @@ def least(bounds: list[sp.Expr]) -> sp.Expr:
 
 
 def path_count(family: FunctionClass, shape: Shape | None) -> sp.Expr:
-    paths = sp.Mul(*family.widths)
+    paths = _product(family.widths)
     if shape is not None and shape.odd:
         return paths
     if shape is not None and shape.slopes == (0, 1) and paths == 1:
@@ -145,13 +146,17 @@ def path_count(family: FunctionClass, shape: Shape | None) -> sp.Expr:
 def _values(family: FunctionClass, n: Any, lipschitz: sp.Expr, input_radius: Any) -> dict[sp.Expr, sp.Expr]:
     masks = family.dropout.masks_per_connection
     return {
-        SCALE: lipschitz**family.depth * size(input_radius, "input_radius") * sp.Mul(*family.radii),
-        SURVIVAL: sp.Mul(*(keep**masks for keep in family.keeps)),
+        SCALE: lipschitz**family.depth * size(input_radius, "input_radius") * _product(family.radii),
+        SURVIVAL: _product(family.keeps, masks),
         # SymPy does not know that a symbolic keep is positive, and would leave √(ρ²) as it is.
-        sp.sqrt(SURVIVAL): sp.Mul(*(keep ** sp.Rational(masks, 2) for keep in family.keeps)),
+        sp.sqrt(SURVIVAL): _product(family.keeps, sp.Rational(masks, 2)),
         EXAMPLES: count(n, "n"),
         KEEP: family.keeps[0],
     }
+
+
+def _product(factors: tuple[sp.Expr, ...], power: Any = 1) -> sp.Expr:
+    return sp.Mul(*(factor ** (power * times) for factor, times in Counter(factors).items()))
 
 
 def _lipschitz(shape: Shape | None, given: Any) -> sp.Expr:

@@ -129,8 +129,12 @@ class _Job:
             upper = self._means.by_paths(absolute, self._scale * sp.Pow(shape.lipschitz, family.depth))
         if lower == upper:
             return lower
-        lower = lower.low if isinstance(lower, Ball) else lower
-        upper = upper.high if isinstance(upper, Ball) else upper
+        lower, upper = lower.low if isinstance(lower, Ball) else lower, _high(upper)
+        ceilings = [upper]
+        if upper.is_number and shape.slopes is None and family.depth > 1:
+            # Giving each example its own weights raises the sum, but sees that σ levels off.
+            one = self._examples.one_at_random()
+            ceilings.append(_high(_Job(one, family, shape, self._means.on(one)).solve()))
         if upper.is_number and shape.lipschitz is not None:
             closed_forms = candidates(
                 dropout=family.dropout,
@@ -141,7 +145,7 @@ class _Job:
                 activation=shape.activation,
                 input_radius=sp.sqrt(sp.Rational(self._examples.largest_square)),
             )
-            upper = least([upper, *closed_forms.values()])
+            upper = least([*ceilings, *closed_forms.values()])
         return Enclosure(lower, upper, f"no exact supremum is known for this {shape.activation.name} class")
 
     def _peak(self, norm: sp.Expr) -> sp.Expr:
@@ -150,6 +154,10 @@ class _Job:
         for radius in self._family.radii[:-1]:
             value = self._shape.peak(sp.expand(radius * value))
         return value
+
+
+def _high(value: Any) -> sp.Expr:
+    return value.high if isinstance(value, Ball) else value
 
 
 def _chains(slopes: Slopes, depth: int) -> set[Slopes]:

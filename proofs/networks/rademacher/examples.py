@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -60,6 +60,11 @@ class Examples:
     def repeated_number(self) -> int:
         """The |input| if it is one number throughout, and otherwise 0."""
         return abs(min(self.inputs)[0]) if self.dimension == len(self.inputs) == 1 else 0
+
+    def one_at_random(self) -> "Examples":
+        count = self.count
+        shares = ((x, chance * draws / count) for law, draws in self.groups for x, chance in law.items())
+        return replace(self, groups=((merged(shares), 1),))
 
 
 def read_examples(sample: Any, n: Any, probabilities: Any) -> Examples:

@@ -32,7 +32,7 @@ class Means:
     """Each method gives ``scale`` times the mean supremum, divided by the number of examples."""
 
     def __init__(self, examples: Examples, family: FunctionClass, digits: Any, budget: Budget) -> None:
-        self._examples, self._budget = examples, budget
+        self._examples, self._family, self._budget = examples, family, budget
         self._rates = list(dict.fromkeys(keep for keep in family.keeps if not keep.is_Rational))
         self._ring = fmpq_mpoly_ctx.get(("rate", len(self._rates)))
         keeps, unmasked = tuple(map(self._probability, family.keeps)), (ONE,) * len(family.keeps)
@@ -47,6 +47,10 @@ class Means:
             raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
         if self._digits and (self._rates or not all(radius.is_number for radius in family.radii)):
             raise InputError("digits needs a rational keep probability, and radii that are numbers.")
+
+    def on(self, examples: Examples) -> "Means":
+        """The same class and budget, on other examples."""
+        return Means(examples, self._family, self._digits, self._budget)
 
     def by_paths(self, unit: Unit, scale: sp.Expr, value: Value | None = None) -> sp.Expr:
         examples, layers, budget = self._examples, self._layers, self._budget

@@ -71,7 +71,7 @@ class LongProduct(_AbridgedOperation, sp.Mul):
 
 def _bits(number: sp.Expr) -> int:
     coefficients = (term.as_coeff_Mul()[0] for term in sp.Add.make_args(number))
-    return max(max(abs(coefficient.p), coefficient.q).bit_length() for coefficient in coefficients)
+    return max(int(max(abs(part.p), part.q)).bit_length() for part in coefficients)
 
 
 def printable(number: sp.Expr) -> sp.Expr:

@@ -116,7 +116,7 @@ class Homogeneous(Unit):
         return 1 + candidates * (3 + terms + terms * terms // 8) + terms * terms * dimension // 10
 
 
-def _best_on(flat: Flat, weights: list[int], slopes: Slopes, best: Any) -> Any:
+def _best_on(flat: Flat, weights: list[int], slopes: tuple[int, ...], best: Any) -> Any:
     """The greater of ``best`` and the squared sums at the candidates of this flat's faces."""
     (below, above), threshold = slopes, int(best * flat.scale)
     for sides in flat.faces:
