@@ -144,7 +144,7 @@ class Answer:
 
     def _text(self, value: Any) -> str:
         if isinstance(value, Estimate):
-            return f"{value.value:.6g} ± {value.stderr:.2g}"
+            return f"{value.value:.6g} ± {value.stderr:.3g}"
         numbers = value.atoms(sp.Rational)
         long = {n: n.evalf(self.digits) for n in numbers if max(abs(n.p), n.q) >= _SHORT_FRACTION}
         if value.is_Rational and not value.is_Integer and not long:

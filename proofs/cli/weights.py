@@ -120,7 +120,10 @@ def _entries(text: str) -> list[str]:
     >>> _entries("[1/2, -1x2]"), _entries("0.5\\t1\\n")
     (['1/2', '-1', '-1'], ['0.5', '1'])
     """
-    terms = [term.partition("x") for term in re.split(r"\s*[,;]\s*|\s+", text.strip().strip("[]()").strip())]
+    if "," in text and ";" in text:
+        raise InputError("--x has both commas and semicolons: write decimals with a point, as in 0.5.")
+    lines = (line.rstrip(",; \t") for line in text.replace('"', "").strip().strip("[]()").splitlines())
+    terms = [term.partition("x") for term in re.split(r" ?[,;] ?| ", " ".join(" ".join(lines).split()))]
     for place, (value, times, count) in enumerate(terms):
         if not value or (times and not re.fullmatch(r"[0-9]{1,9}", count)):
             raise InputError(

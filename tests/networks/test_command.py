@@ -121,7 +121,8 @@ def test_inputs():
     Path("x.csv").write_bytes(b"\xef\xbb\xbf1.0\r\n\r\n1e0\r\n")
     np.save("x.npy", np.float32([[1, 1]]))
     np.save("images.npy", np.float16([[[0], [0]], [[1], [1]]]))
-    for x in "1x2", "'[1, 2/2]'", "x.csv", "x.npy", "images.npy --row 1":
+    Path("sheet.csv").write_text('"1","1",\n,,\n')
+    for x in "sheet.csv", "1x2", "'[1, 2/2]'", "x.csv", "x.npy", "images.npy --row 1":
         assert variance(f"--x {x}") == VARIANCE
 
 
@@ -178,6 +179,7 @@ def test_a_compressed_file_counts_at_its_full_size(monkeypatch):
         ("", "net.h5", "must be a .safetensors or .npz"),
         ("", "float8.safetensors", "has the type F8"),
         ("--x 1,,1", "net.npz", "entry 1 is ''"),
+        ("--x 1,5;2,5", "net.npz", "decimals with a point"),
         ("--x 1,two", "net.npz", r"x has a bad entry at \[1\]"),
         ("--x 0x999999999", "net.npz", "limit of 1,000,000 entries"),
         ("--x table.npy", "net.npz", "pick one example with --row"),
