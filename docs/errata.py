@@ -17,7 +17,7 @@ INTRODUCTION = """\
 
 This page lists the statements of two papers that fail our checks, in the versions named below. Other versions may
 differ. Many are slips of a sign or a factor, and each has a correction. The corrections are ours: the authors have not
-reviewed them. Statements are given in our words.
+reviewed them. Statements are given in our words, and one that rests on our reading of a paper says so.
 
 *Refuted* means false, with an exact witness. *Contradicted* means that simulation disagrees. *Supported* means that
 every case tried agrees, which is no proof. See [Verdicts](verdicts.md). `dropout-proofs show ID` prints an entry's
@@ -61,13 +61,17 @@ def statement(outcome, heading):
     yield from displays(entry.displayed())
 
 
-def grounds(verdict):
+def grounds(entry, verdict):
     """The witness. Simulated figures are left to ``show``, since their last digits depend on the machine."""
     if verdict.witness is None:
         return [paragraph(f"Checked on {escaped(verdict.scope)}.")]
+    is_shown = verdict.claim is None or verdict.claim in entry.displayed()
+    claim = [] if is_shown else [proofs.Step("The claim is", verdict.claim)]
     lines = [
-        escaped(step.text) + ("" if step.formula is None else f" ${display_math(step.formula)}$.")
-        for step in verdict.outline()
+        escaped(step.text)
+        if step.formula is None
+        else f"{escaped(re.sub(r'[.]$', ':', step.text))} ${display_math(step.formula)}$."
+        for step in [*claim, *verdict.outline()]
     ]
     return ["\n".join(f"- {line}" for line in lines)]
 
@@ -97,7 +101,7 @@ def paper(source, outcomes):
     for outcome in false:
         entry, fix = outcome.entry, fixes[outcome.entry.id]
         yield from statement(outcome, f"{entry.number}: {entry.title}")
-        yield from grounds(outcome.verdict)
+        yield from grounds(entry, outcome.verdict)
         if last_use[fix.entry.id] == entry.id:
             yield from statement(fix, f"Correction: {fix.entry.title}")
         else:

@@ -43,6 +43,10 @@ def latex(
 
     if fragment and macros:
         raise InputError("Give --fragment or --macros, not both; a fragment already defines the macros.")
+    if output is not None and output.suffix.lower() == ".pdf":
+        raise InputError(
+            f"--output gets LaTeX, not PDF: write {output.with_suffix('.tex')}, then run pdflatex."
+        )
     if output is not None and entries_file is not None and output.resolve() == entries_file.resolve():
         raise InputError(f"--output would overwrite the entries in {entries_file}.")
     known = available(entries_file)

@@ -25,8 +25,9 @@ _PREAMBLE = r"""\documentclass[10pt]{article}
 
 
 def fragment(body: str) -> str:
-    """``body`` in a group that lets a line end early rather than run into the margin."""
-    return f"\\begingroup\\emergencystretch=\\linewidth\\hbadness=10000\n{body}\n\\par\\endgroup\n"
+    """``body`` in a group where a line ends early rather than overflow, and tall lines do not touch."""
+    settings = r"\emergencystretch=\linewidth\hbadness=10000\lineskiplimit=2pt\lineskip=2pt"
+    return f"\\begingroup{settings}\n{body}\n\\par\\endgroup\n"
 
 
 def document(body: str, title: str) -> str:
@@ -49,7 +50,10 @@ def report(outcomes: Sequence[Outcome], passages: Passages, *, whole: bool) -> s
         raise InputError(f"Two entries have the id {repeated[0]}, so their labels would clash.")
     included = {item.entry.id: item.entry for item in outcomes}
     topics = by_topic(outcomes)
-    parts = [r"\providecommand{\texorpdfstring}[2]{#1}", *([_summary(topics)] if whole else [])]
+    parts = [
+        r"\providecommand{\texorpdfstring}[2]{#1}",
+        *([_summary(topics, passages.text_width)] if whole else []),
+    ]
     for heading, group in topics.items():
         parts += [rf"\section{{{heading_text(heading)}}}"] * whole
         parts += [passages.entry(item, included) for item in group]
@@ -62,11 +66,13 @@ def report(outcomes: Sequence[Outcome], passages: Passages, *, whole: bool) -> s
     return "\n\n".join(parts)
 
 
-def _summary(topics: Mapping[str, Sequence[Outcome]]) -> str:
+def _summary(topics: Mapping[str, Sequence[Outcome]], text_width: float) -> str:
     outcomes = [item for group in topics.values() for item in group]
     rows: list[Sequence[str] | str] = []
     for heading, group in topics.items():
         rows += [latex_text(heading)] * (len(topics) > 1) + [*map(_row, group)]
+    number, origin, verdict = 2.8, max(text_width / 4.5, 5.5), 6.8  # in em
+    shares = [number, text_width - number - origin - verdict, origin, verdict]
     statuses = {item.verdict.status for item in outcomes}
     key = " ".join(
         rf"\emph{{{status.capitalize()}}}: {text}." for status, text in MEANINGS.items() if status in statuses
@@ -75,7 +81,7 @@ def _summary(topics: Mapping[str, Sequence[Outcome]]) -> str:
         [
             r"\section*{Summary}",
             f"{tally(item.status for item in outcomes)} {key}",
-            table(["No.", "Statement", "Source", "Verdict"], rows, [1.5, 11, 4.5, 3.5]),
+            table(["No.", "Statement", "Source", "Verdict"], rows, shares),
         ]
     )
 

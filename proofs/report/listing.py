@@ -1,7 +1,7 @@
 """Catalog outcomes as terminal text and as JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import sympy as sp
@@ -32,7 +32,7 @@ def description(outcome: Outcome) -> str:
     blocks = [
         [wrapped(f"{entry.id}: {entry.title}", rest="  "), wrapped(citation, rest="  ")],
         [wrapped(f"{'Open question' if entry.open else 'Statement'}: {entry.statement}", rest="  ")],
-        [repr(outcome.verdict)],
+        *([text] for text in _verdict(outcome.verdict)),
     ]
     blocks[0] += [wrapped(f"Version checked: {source.version}", rest="  ")] * bool(source.version)
     blocks[1] += [plain_line(Step("", formula)) for formula in entry.displayed()]
@@ -44,6 +44,16 @@ def description(outcome: Outcome) -> str:
     if not outcome.as_expected:
         blocks.append([f"The entry expects {entry.expected}."])
     return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def _verdict(verdict: Verdict) -> list[str]:
+    evidence = verdict.evidence
+    if evidence is None or not evidence.rows:
+        return [repr(verdict)]
+    return [
+        repr(replace(verdict, evidence=replace(evidence, rows=()))),
+        table(evidence.columns, evidence.rows),
+    ]
 
 
 def record(outcome: Outcome) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from proofs.report.widths import small_text_width, width
 
 INLINE_WIDTH = 16.0
 FEW_FORMULAS = 4
+FEW_ROWS = 8
 MAX_CELL = 200
 """In characters. A row of a table cannot break across pages."""
 
@@ -39,7 +40,7 @@ def paragraph(heading: str, body: str) -> str:
     return rf"\par\smallskip\noindent\textbf{{{heading}}} {body}".rstrip()
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[str] | str], shares: Sequence[float]) -> str:
+def table(columns: Sequence[str], rows: Sequence[Sequence[str] | str], shares: Sequence[float]) -> str:
     """A table of LaTeX cells as wide as the text. A row that is one string is a heading.
 
     Each row is a ``tabular`` of its own, so that it breaks across pages and columns with no package.
@@ -56,7 +57,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str] | str], shares: S
 
     head = row(rf"\textbf{{{column}}}" for column in columns)
     rule = r"\nobreak\vskip2pt\hrule\nobreak\vskip2pt"
-    lines = [r"\par\medskip\begingroup\small\parskip=0pt\lineskip=1.5pt", rule, head, rule, *map(row, rows)]
+    lines = [r"\par\medskip\begingroup\small\parskip=0pt\lineskip=1.5pt", rule, head, rule]
+    # A small table stays on one page.
+    is_small = len(rows) <= FEW_ROWS and all(len(cell) <= MAX_CELL for cells in rows for cell in cells)
+    lines += [row(cells) + r"\nobreak" * is_small for cells in rows]
     return "\n".join([*lines, r"\nobreak\vskip2pt\hrule\endgroup\medskip"])
 
 
@@ -77,14 +81,9 @@ class Passages:
         if (decimal := in_place_of(step.formula)) is not None:
             return rf"{text} $\approx {latex_math(decimal)}$."
         layout = lay_out(step.formula, self.text_width, with_decimal=True)
-        if (
-            text
-            and not text.endswith(".")
-            and len(layout.rows()) == 1
-            and width(layout.math()) <= INLINE_WIDTH
-            and r"\begin" not in layout.math()
-        ):
-            return f"{text} ${layout.math()}$."
+        tex, is_sentence = layout.math(), text.endswith(".")
+        if text and r"\begin" not in tex and width(tex) <= INLINE_WIDTH / (1 + is_sentence):
+            return f"{text.removesuffix('.')}{':' * is_sentence} ${tex}$."
         return f"{text}\n{displays([layout])}".lstrip()
 
     def steps(self, steps: Iterable[Step]) -> str:
@@ -121,7 +120,7 @@ class Passages:
         ):
             shares[position] += min(lack, spare)
             spare -= min(lack, spare)
-        return table([*map(latex_text, columns)], ([*map(latex_text, row)] for row in rows), shares)
+        return table([*map(latex_text, columns)], [[*map(latex_text, row)] for row in rows], shares)
 
     def entry(self, outcome: Outcome, included: Mapping[str, Entry]) -> str:
         """``included`` holds the entries of the same file, which can be referred to by number."""

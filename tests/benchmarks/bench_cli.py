@@ -3,12 +3,14 @@
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import sympy as sp
 
 import proofs
 from tests.benchmarks.harness import Comparison
-from tests.cli.running import COMMAND
+
+COMMAND = Path(sys.executable).with_name("dropout-proofs")
 
 
 def process(*command):

@@ -1,8 +1,15 @@
 """Running the command as a user would."""
 
+import io
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from proofs.cli.main import main
 
 COMMAND = str(Path(sys.executable).with_name("dropout-proofs"))
 
@@ -31,3 +38,21 @@ def run(*arguments, cwd=None):
     return subprocess.run(
         [COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, encoding="utf-8", timeout=600
     )
+
+
+def call(*arguments, cwd="."):
+    """As ``run``, but in this process, which saves importing SymPy again."""
+    stdout, stderr = (io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2))
+    own = {
+        "argv": [COMMAND, *map(str, arguments)],
+        "path": list(sys.path),
+        "set_int_max_str_digits": mock.Mock(),
+    }
+    with (
+        chdir(cwd),
+        mock.patch.multiple(sys, stdout=stdout, stderr=stderr, **own),
+        pytest.raises(SystemExit) as end,
+    ):
+        main()
+    texts = (stream.buffer.getvalue().decode() for stream in (stdout, stderr))
+    return subprocess.CompletedProcess(arguments, end.value.code, *texts)

@@ -7,15 +7,16 @@ import subprocess
 import pytest
 
 import proofs
-from tests.cli.running import COMMAND, OWN_ENTRIES, run
-from tests.report.tex import compiled, needs_tex
+from proofs.report import listing
+from tests.cli.running import COMMAND, OWN_ENTRIES, call
+from tests.report.tex import article, compiled, needs_tex
 
 
 @pytest.fixture
 def own(tmp_path):
     def command(*arguments, source=OWN_ENTRIES):
         (tmp_path / "own.py").write_text(source, encoding="utf-8")
-        return run(*arguments, "--entries", "own.py", cwd=tmp_path)
+        return call(*arguments, "--entries", "own.py", cwd=tmp_path)
 
     return command
 
@@ -79,15 +80,27 @@ def test_the_entries_file_is_never_overwritten(own, tmp_path):
 
 
 def test_show_gives_the_witness_and_the_correction():
-    result = run("show", "gao-zhou/theorem-3")
+    result = call("show", "gao-zhou/theorem-3")
     assert result.returncode == 0
     for part in "refuted", "56/81", "2/3", f"Corrected by {proofs.entry('gao-zhou/theorem-3').corrected_by}":
         assert part in result.stdout
     assert max(map(len, result.stdout.splitlines())) <= 80
 
 
+def test_show_sets_figures_in_a_table():
+    lines = call("show", "seddik/eta").stdout.splitlines()
+    assert ["formula", "simulated"] in [line.split()[-2:] for line in lines]
+
+
+def test_every_entry_fits_the_terminal_and_json(catalog_outcomes):
+    for outcome in catalog_outcomes:
+        assert max(map(len, listing.description(outcome).splitlines())) <= 80, outcome
+        assert json.loads(json.dumps(listing.record(outcome)))["status"] == outcome.verdict.status
+    assert max(map(len, listing.summary([*map(listing.row, catalog_outcomes)]).splitlines())) <= 80
+
+
 def test_json_keeps_exact_values():
-    record = json.loads(run("show", "gao-zhou/theorem-3", "--json").stdout)
+    record = json.loads(call("show", "gao-zhou/theorem-3", "--json").stdout)
     assert (record["status"], record["witness"]["lhs"], record["witness"]["rhs"]) == (
         "refuted",
         "56/81",
@@ -121,3 +134,8 @@ def test_the_whole_report_compiles(catalog_outcomes, tmp_path):
     assert "LaTeX Warning" not in compiled(
         proofs.latex(catalog_outcomes, form="document"), tmp_path, passes=2
     )
+
+
+@needs_tex
+def test_the_whole_report_fits_two_columns(catalog_outcomes, tmp_path):
+    compiled(article(proofs.latex(catalog_outcomes, width=22), "twocolumn"), tmp_path, passes=2)

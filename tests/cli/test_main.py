@@ -10,7 +10,7 @@ import typer
 
 import proofs
 from proofs.cli.main import app
-from tests.cli.running import COMMAND, OWN_ENTRIES, run
+from tests.cli.running import COMMAND, OWN_ENTRIES, call, run
 
 
 def commands(group, path=()):
@@ -20,7 +20,7 @@ def commands(group, path=()):
 
 @pytest.mark.parametrize("path", [(), *commands(typer.main.get_command(app))], ids=" ".join)
 def test_help_has_an_example_and_fits(path):
-    result = run(*path, "--help")
+    result = call(*path, "--help")
     assert result.returncode == 0
     assert " ".join(["  dropout-proofs", *path]) in result.stdout.partition("Example")[2]
     assert max(map(len, result.stdout.splitlines())) <= 80
@@ -46,12 +46,13 @@ def test_version():
         (["verify", "--entries", "absent.py"], "absent.py is not a file"),
         (["latex", "-o", "absent/report.tex"], "Cannot write absent/report.tex"),
         (["latex", "-o", "."], "not a regular file"),
+        (["latex", "-o", "report.pdf"], "write report.tex"),
         (["latex", "--fragment", "--macros"], "not both"),
         (["latex", "--width", "nan"], "width"),
     ],
 )
 def test_bad_input_gets_one_sentence(tmp_path, arguments, cause):
-    result = run(*arguments, cwd=tmp_path)
+    result = call(*arguments, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (2, "")
     [line] = result.stderr.splitlines()
     assert cause in line
