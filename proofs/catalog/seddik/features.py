@@ -54,15 +54,16 @@ def _printed_second_moment(deep: bool) -> Verdict:
         _moment("Off the diagonal", 2, _y, a * mu[1] * mu[2] - spread),
     ]
     verdicts = [decide(entry.claim, deep, [p >= 2]) for entry in entries]
-    steps = [
-        Step(f"{entry.text} the printed entry is {verdict.status}:", entry.shown)
-        for entry, verdict in zip(entries, verdicts, strict=True)
-    ]
     verdict = all_of(verdicts)
     if verdict.status is not Status.REFUTED:
         return verdict
-    shown = entries[verdicts.index(verdict)].shown
-    return replace(verdict, scope=_EVERY_MODEL, claim=shown, steps=tuple(steps), correction=None)
+    failing = verdicts.index(verdict)
+    shown, other = entries[failing], entries[1 - failing]
+    steps = (
+        Step(f"{other.text} the printed entry is {verdicts[1 - failing].status}:", other.shown),
+        Step(f"{shown.text} it is the claim above."),
+    )
+    return replace(verdict, scope=_EVERY_MODEL, claim=shown.shown, steps=steps, correction=None)
 
 
 def _corrected_second_moment(deep: bool) -> Verdict:
