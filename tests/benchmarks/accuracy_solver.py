@@ -1,17 +1,14 @@
 """``python -m tests.benchmarks.accuracy_solver`` measures the accuracy figures in docs/alpha.md."""
 
 from collections import Counter
+from itertools import islice
+from unittest import mock
 
 import numpy as np
-from scipy.special import ndtr
 
 from proofs.alpha import advice
-from proofs.alpha.simulation import Experiment, trial
-from proofs.parallel import task_seeds
 from tests.solver.models import build
 from tests.solver.oracle import disagreement, random_model
-
-CHECK_TRIALS = 1000
 
 
 def certificates(count=1000):
@@ -26,26 +23,40 @@ def certificates(count=1000):
     print(f"{count} random models:", dict(tally))
 
 
-def recommendations(count=150):
-    """Small models whose limit favours some α ≠ 0, each checked on fresh training sets."""
-    rng, tally = np.random.default_rng(2021), Counter()
-    while tally["models"] < count:
+def improvable(seed, most_cells):
+    """Random models small enough to simulate, and their optima, where the limit favours some α ≠ 0."""
+    rng = np.random.default_rng(seed)
+    while True:
         model = build(random_model(rng))
-        if model.p * sum(model.class_sizes) > 30_000 or not (best := model.optimal_alpha()).alpha:
-            continue
-        by_formula = advice._by_formula(model, np.array([0, float(best.alpha)])).helps[1]
-        experiment = Experiment.of(model, np.array([0, best.alpha, best.recommended], dtype=float))
-        errors = ndtr(-np.array([trial(experiment, seed)[-1] for seed in task_seeds(99, CHECK_TRIALS)]))
-        _, limit_hurts, advice_hurts = errors.mean(axis=0) > errors.mean(axis=0)[0]
-        tally["models"] += 1
-        tally["the limit's α hurts"] += int(limit_hurts)
+        if model.p * sum(model.class_sizes) <= most_cells and (best := model.optimal_alpha()).alpha:
+            yield best
+
+
+def hurts(model, alphas, trials):
+    """For each α, whether it does worse than 0 on fresh training sets."""
+    errors = model.simulate([0, *alphas], trials=trials, seed=99).test_error.value
+    return (errors[1:] > errors[0]).tolist()
+
+
+def recommendations(count=100):
+    tally = Counter()
+    for best in islice(improvable(2021, 20_000), count):
+        limit_hurts, advice_hurts = hurts(best.model, [best.alpha, best.recommended], 1000)
+        tally["the limit's α hurts"] += limit_hurts
         tally["recommended is not 0"] += bool(best.recommended)
         tally["recommended hurts"] += bool(best.recommended and advice_hurts)
-        tally["the formula alone accepts α"] += int(by_formula)
-        tally["the formula alone accepts an α that hurts"] += int(by_formula and limit_hurts)
-    print(dict(tally))
+    print(f"{count} small models:", dict(tally))
+
+
+def formula_recommendations(count=60):
+    """The formula advises on models too large to simulate, so it is tried on those that are not."""
+    advised = ((best.model, alpha) for best in improvable(2022, 150_000) if (alpha := best.recommended))
+    with mock.patch.object(advice, "BUDGET", 0):
+        wrong = sum(hurts(model, [alpha], 200)[0] for model, alpha in islice(advised, count))
+    print(f"{count} values of α that the formula alone recommends: {wrong} hurt")
 
 
 if __name__ == "__main__":
     certificates()
     recommendations()
+    formula_recommendations()

@@ -11,6 +11,7 @@ from scipy.special import ndtr
 
 from proofs import AlphaModel
 from tests.benchmarks.harness import Comparison
+from tests.cli.running import run
 from tests.solver.oracle import precise_limit
 
 KEEP, RIDGE, DIGITS = 0.25, 0.01, 50
@@ -28,10 +29,10 @@ def scan_points(n):
     return np.sinh(np.linspace(-4 if isinstance(n, tuple) else 0, 4, 64))
 
 
-def mpmath_solver(mu, n, keep=KEEP):
+def mpmath_solver(mu, n, keep=KEEP, digits=DIGITS):
     """A 64-point scan, then ``findroot`` on a complex-step derivative, at one evaluation a step."""
     model = {"values": mu.tolist(), "counts": [1] * len(mu), "n": n, "keep": keep, "ridge": RIDGE}
-    context, moments = precise_limit(DIGITS + 5, **model)
+    context, moments = precise_limit(digits + 5, **model)
 
     def ratio(alpha):
         mean, variance = moments(alpha)
@@ -39,9 +40,9 @@ def mpmath_solver(mu, n, keep=KEEP):
 
     grid = [context.mpf(alpha) for alpha in scan_points(n)]
     place = min(range(len(grid)), key=lambda index: ratio(grid[index]))
-    step = context.mpf(10) ** -DIGITS
+    step = context.mpf(10) ** -digits
     slope = lambda alpha: ratio(context.mpc(alpha, step)).imag / step  # noqa: E731
-    return context.nstr(context.findroot(slope, (grid[place], grid[place + 1])), DIGITS, strip_zeros=False)
+    return context.nstr(context.findroot(slope, (grid[place], grid[place + 1])), digits, strip_zeros=False)
 
 
 def numpy_margin(mu, n, ridge=RIDGE):
@@ -126,6 +127,13 @@ def comparisons():
         feature="Certified α, equal classes, 100,000 distinct values",
         ours=partial(solved, spiked(100_000), 400_000),
     )
+    yield Comparison(
+        feature="Certified α to 1,000 digits, equal classes, 100 distinct values",
+        ours=lambda: str(model(spiked(100), 400).optimal_alpha(1000).alpha),
+        baseline=partial(mpmath_solver, spiked(100), 400, digits=1000),
+        baseline_name="mpmath scan and `findroot`, uncertified",
+        agree=lambda ours, theirs: ours[:990] == theirs[:990],
+    )
     for p, n in ((1000, 4000), (10**6, 4 * 10**6), (10**6, (10**6, 4 * 10**6)), (10**7, 4 * 10**7)):
         yield Comparison(
             feature=f"`certify=False`, {'un' * isinstance(n, tuple)}equal classes, p = {p:,}",
@@ -169,6 +177,10 @@ def comparisons():
             feature=f"`recommended`, with its optimum, p = {len(mu):,}, n = {n:,}",
             ours=lambda mu=mu, n=n: model(mu, n).optimal_alpha().recommended,
         )
+    yield Comparison(
+        feature="`dropout-proofs alpha --mu`, the paper's Figure 2, with its advice",
+        ours=lambda: run("alpha", "--mu", "2x2,-2x2,0x121", "--n", 2000, "--keep", KEEP).check_returncode(),
+    )
     yield Comparison(
         feature="A first `optimal_alpha()` in a new process",
         ours=python(f"import proofs; {FIRST_CALL}"),

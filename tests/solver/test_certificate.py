@@ -16,7 +16,7 @@ from proofs.alpha import balls
 from proofs.alpha.certificate import charts, cover, roots, solve, sums
 from proofs.alpha.certificate.charts import Chart
 from proofs.alpha.certificate.effort import EFFORTS
-from proofs.alpha.certificate.objective import DISC, Expansion
+from proofs.alpha.certificate.objective import DISC, Expansion, _largest
 from proofs.alpha.certificate.roots import Bracket, enclose, isolate
 from proofs.alpha.digits import enclosure, has_digits
 from proofs.alpha.points import Kind
@@ -171,7 +171,7 @@ def test_no_expansion_is_trusted_without_a_distance_to_the_poles(case):
 
 
 def test_a_swamped_denominator_gives_no_series():
-    weights, lines = np.array([arb(1)]), np.fromiter([arb_poly([arb(1, 2), 1])], dtype=object)
+    weights, lines = np.array([arb(1)]), np.fromiter([arb_poly([arb(0.25, 0.5), 1])], dtype=object)
     first, second = sums.LinearSums(weights, lines, 1).series(arb(0), arb(1), 3)
     assert not any(series[k].is_finite() for series in (first, second) for k in range(3))
 
@@ -189,6 +189,18 @@ def test_tails_bound_their_series_closely(known, decay, reach):
 @pytest.mark.parametrize("decay", [arb(0.875), arb(1), arb(3), arb(0.5, 0.5), arb.nan()], ids=str)
 def test_tails_that_may_diverge_are_infinite(decay):
     assert not any(tail.is_finite() for tail in Expansion(0, 1, arb_poly(), 21, arb(1), decay).tails(arb(1)))
+
+
+def test_bounds_take_the_far_side_of_a_wide_ball():
+    narrow, wide = (
+        Expansion(0, 1, arb_poly(), 9, size, arb(0.5)).tails(arb(1)) for size in (arb(6), arb(5, 2))
+    )
+    assert wide[0] > narrow[0] and wide[1] > narrow[1]
+    assert _largest(arb_poly([arb(-5, 2), arb(1, 1)]), arb(0), arb(3)) >= 13
+    objective = Case(Chart.NEAR).objective
+    size = objective.expand(fmpq(1), fmpq(1, 9), 5).size
+    objective._coefficients = [coefficient * arb(1, 0.5) for coefficient in objective._coefficients]
+    assert objective.expand(fmpq(1), fmpq(1, 9), 5).size > 2 * size
 
 
 class Given:
@@ -250,6 +262,12 @@ def test_a_double_root_is_unresolved():
 def test_a_zero_on_an_edge_is_not_lost(zero, sign):
     brackets = found(Given(sign * with_zeros(zero, fmpq(1, 7), fmpq(-13, 7))))
     assert any(b.steepness is None and b.low <= zero <= b.high for b in brackets)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_exact_zero_has_no_sign(sign):
+    assert any(b.steepness is None and b.low == 0 for b in found(Given(sign * X), 0, 2))
+    assert not roots._has_sign(arb(0)) and roots._has_sign(arb(sign * 1e-99))
 
 
 def test_close_zeros_are_separated():

@@ -51,7 +51,7 @@ class QuadraticSums:
 
     def pole_distance(self, t: arb) -> arb:
         """A lower bound. The zeros of L_j are a conjugate pair, so a monic L_j(t) is their squared distance."""
-        return reduce(arb.min, [polynomial(t) for polynomial in self._monic]).lower().sqrt().lower()
+        return reduce(arb.min, [polynomial(t) for polynomial in self._monic]).sqrt().lower()
 
     def series(self, centre: arb, radius: arb, terms: int) -> tuple[arb_series, arb_series]:
         """In s, at t = centre + radius·s."""
