@@ -4,6 +4,7 @@ Integers, fractions, mpmath numbers and strings such as ``"2/3"`` are taken as t
 the decimal that it prints as. A narrower float, such as a trained weight, means its binary value.
 """
 
+import math
 import numbers
 import reprlib
 from decimal import Decimal, InvalidOperation
@@ -28,15 +29,15 @@ def rational(value: Any, name: str) -> Fraction:
     >>> rational(0.01, "ridge"), rational("2/3", "keep"), rational(np.float32(0.1), "weight")
     (Fraction(1, 100), Fraction(2, 3), Fraction(13421773, 134217728))
     """
+    if isinstance(value, float) and math.isfinite(value):
+        return Fraction(*Decimal(float.__repr__(value)).as_integer_ratio())
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value[()]
+        return rational(value[()], name)
     if isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be a number, not {value}.")
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, float):
-        return _from_text(repr(float(value)), name)
-    if isinstance(value, str | Decimal):
+    if isinstance(value, str | Decimal | float):
         return _from_text(str(value), name)
     if isinstance(value, np.generic) and np.can_cast(value.dtype, np.longdouble):
         if not np.isfinite(value):
