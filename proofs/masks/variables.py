@@ -72,8 +72,9 @@ class RandomEntry(sp.Expr):
 class Bernoulli(RandomEntry):
     """1 with probability ``rate``, otherwise 0."""
 
-    def __new__(cls, name: Str, indices: sp.Tuple, law: sp.Expr) -> Any:
-        return super().__new__(cls, name, indices, _one_spelling(law))
+    def __new__(cls, name: Str, indices: sp.Tuple, law: sp.Expr) -> "Bernoulli":
+        entry: Bernoulli = super().__new__(cls, name, indices, _one_spelling(law))
+        return entry
 
     @property
     def rate(self) -> sp.Expr:

@@ -76,8 +76,8 @@ def _rectified(value: Poly) -> Poly:
         return value
     if (value * -1).nonnegative:
         return Poly()
-    scale: fmpq = abs(content(value))
-    return _atom(relu, value * (1 / scale)) * scale
+    scale = abs(content(value))
+    return _atom(relu, value * (1 / scale)) * Poly.number(scale)
 
 
 def _extreme(function: Any, operands: tuple[Poly, ...]) -> Poly:

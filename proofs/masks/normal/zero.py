@@ -15,6 +15,7 @@ from proofs.masks.normal.substitution import opened, rebuilt, replace_atoms, sub
 from proofs.masks.normal.sums import power_sum
 
 _HYPERBOLIC = sp.sinh, sp.cosh, sp.tanh
+_HALF = Poly.number(fmpq(1, 2))
 
 
 def residue(poly: Poly, facts: Facts) -> Poly:
@@ -30,14 +31,9 @@ def _in_exponentials(poly: Poly, facts: Facts) -> Poly:
         if atom.source in _HYPERBOLIC:
             operand = _in_exponentials(atom.parts[0], facts)
             rising, falling = exponential(operand), exponential(operand * -1)
-            sinh, cosh = (rising - falling) * fmpq(1, 2), (rising + falling) * fmpq(1, 2)
-            return (
-                sinh * reciprocal(cosh)
-                if atom.source is sp.tanh
-                else sinh
-                if atom.source is sp.sinh
-                else cosh
-            )
+            if atom.source is sp.tanh:
+                return (rising - falling) * reciprocal(rising + falling)
+            return (rising - falling if atom.source is sp.sinh else rising + falling) * _HALF
         holds_one = any(inner.source in _HYPERBOLIC for inner in atom.poly.all_atoms())
         return rebuilt(atom, _in_exponentials, facts) if holds_one else None
 

@@ -75,7 +75,7 @@ class Law:
 
     def plus_masked(self, terms: Array, coin: Coin, budget: Budget) -> "Law":
         """Add ``terms[parent]`` to each row, or not, as one new mask decides."""
-        live = np.flatnonzero(nonzero(terms).any(axis=1)[self.parents])
+        live = np.flatnonzero(np.take(nonzero(terms).any(axis=1), self.parents))
         if not len(live):
             return self
         budget.hold(len(self) + len(live), self.values.shape[1])

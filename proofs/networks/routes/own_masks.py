@@ -58,7 +58,7 @@ def plan_own(
             yield short[rows], moments
         for row in long:
             units = [_long_moments(law.values[row], hidden, unit, order, budget) for unit in range(width)]
-            yield row[None], [np.fromiter(column, object)[None] for column in zip(*units, strict=True)]
+            yield np.array([row]), [np.fromiter(column, object)[None] for column in zip(*units, strict=True)]
 
     def run(progress: Progress | None) -> list[Array]:
         totals, done = [np.zeros(outputs, object) for _ in range(order)], 0

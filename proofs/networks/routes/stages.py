@@ -175,8 +175,8 @@ def _fractions(array: Scaled) -> Array:
 
 def _real_activation(activation: Activation) -> Callable[[Array], Array]:
     program = Program([activation.formula], [T], REALS)
-    return np.frompyfunc(lambda value: program(value)[0], 1, 1)
+    return np.vectorize(lambda value: program(value)[0], otypes=[object])
 
 
 def _symbolic_activation(activation: Activation) -> Callable[[Array], Array]:
-    return np.frompyfunc(lambda value: activation.formula.xreplace({T: expanded(value)}), 1, 1)
+    return np.vectorize(lambda value: activation.formula.xreplace({T: expanded(value)}), otypes=[object])

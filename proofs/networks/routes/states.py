@@ -20,7 +20,7 @@ def law_after(x: Array, stages: Sequence[Stage], budget: Budget) -> Law:
 
 def without_zeros(law: Law, stage: Stage) -> tuple[Law, Stage]:
     """Inputs that are always 0 would only widen the tables. One stays if there is no other."""
-    live = nonzero(law.values).any(axis=0)
+    live = np.asarray(nonzero(law.values).any(axis=0))
     live[0] |= not live.any()
     return law.with_values(law.values[:, live]), replace(stage, weights=stage.weights[:, live])
 
