@@ -1,11 +1,10 @@
-"""The arithmetics for formulas: NumPy, mpmath, balls, and SymPy itself."""
+"""The arithmetics for formulas: NumPy, balls, and SymPy itself."""
 
 import operator
 from functools import reduce
 from typing import Any
 
 import flint
-import mpmath
 import numpy as np
 import sympy as sp
 
@@ -96,20 +95,3 @@ SYMBOLIC = Arithmetic(
         "pi": lambda: sp.pi,
     },
 )
-
-
-def multiprecision(context: mpmath.MPContext) -> Arithmetic:
-    """The arithmetic of a context from ``mp_context``."""
-    return Arithmetic(
-        "mpmath",
-        lambda numerator, denominator: context.mpf(numerator) / denominator,
-        {
-            **{name: getattr(context, name) for name in (*ANALYTIC, "sign", "root")},
-            "power": operator.pow,
-            "pow": operator.pow,
-            "abs": abs,
-            "max": max,
-            "min": min,
-            "pi": lambda: +context.pi,
-        },
-    )

@@ -5,7 +5,7 @@ import sympy as sp
 from flint import arb, fmpq
 
 from proofs import PrecisionError, UndefinedError, UnsupportedError, relu
-from proofs.evaluate.arithmetics import BALLS, NUMPY, multiprecision
+from proofs.evaluate.arithmetics import BALLS, NUMPY
 from proofs.evaluate.nodes import ANALYTIC
 from proofs.evaluate.precision import flint_precision, mp_context
 from proofs.evaluate.program import Program
@@ -33,10 +33,7 @@ def real(formula, at):
 @pytest.mark.parametrize("formula", FORMULAS, ids=str)
 def test_every_arithmetic_agrees_with_sympy(formula):
     digits = str(formula.subs(x, sp.Rational(2, 7)).evalf(80))
-    context = mp_context(50)
     assert Program([formula], [x], NUMPY)(2 / 7)[0] == pytest.approx(float(digits), rel=1e-14)
-    [value] = Program([formula], [x], multiprecision(context))(context.mpf(2) / 7)
-    assert abs(value - context.mpf(digits)) < 1e-47
     with flint_precision(128):
         for ball in (Program([formula], [x], BALLS)(arb(fmpq(2, 7)))[0], real(formula, fmpq(2, 7))):
             assert abs(ball - arb(digits)) < 1e-30
