@@ -66,3 +66,8 @@ def test_a_model_too_large_to_simulate():
 def test_without_evidence_the_advice_is_zero(changes):
     best = build(FIGURE, **changes).optimal_alpha()
     assert best.recommended == 0 and best.advice.method == "none" and best.advice.error is None
+
+
+def test_an_optimum_that_no_float_holds_is_not_recommended():
+    best = build(UNEQUAL, values=[1e-200, 0], ridge=1e200).optimal_alpha()
+    assert best.certified and best.alpha > 0 and float(best.alpha) == 0 == best.recommended

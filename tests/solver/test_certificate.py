@@ -386,8 +386,9 @@ def test_digits_are_counted_cautiously():
 @pytest.mark.parametrize("digits", [1, 8, 40])
 def test_an_enclosure_holds_as_stored_and_as_printed(digits):
     for numerator in range(-200, 200, 7):
-        for radius in (0, 2.0**-10):
-            value = Fraction(numerator, 23)
-            low, high = enclosure(arb(fmpq(numerator, 23), radius), digits)
-            assert max(exactly(low), Fraction(str(low))) <= value - Fraction(radius)
-            assert min(exactly(high), Fraction(str(high))) >= value + Fraction(radius)
+        for radius in (0, 2.0**-10, 16):
+            ball = arb(fmpq(numerator, 23), radius)
+            middle, reach = (Fraction(str(part.fmpq())) for part in (ball.mid(), ball.rad()))
+            low, high = enclosure(ball, digits)
+            assert max(exactly(low), Fraction(str(low))) <= middle - reach
+            assert min(exactly(high), Fraction(str(high))) >= middle + reach

@@ -57,8 +57,8 @@ def _for_equal_classes(objective: Objective, effort: Effort) -> Iterator[Located
 
 
 def _for_unequal_classes(near: Objective, far: Objective, effort: Effort, even: bool) -> Iterator[Located]:
-    edge = _radius(far, fmpq(0), effort)
-    core = min(_radius(near, fmpq(0), effort), 1 / edge)
+    # In |α|, core is below every pole and 1/edge is above them all.
+    core, edge = _radius(near, fmpq(0), effort), _radius(far, fmpq(0), effort)
     cells = [(-core, core), *_cells(near, core, 1 / edge, effort)]
     if not even:
         cells += _cells(near, -core, -1 / edge, effort)
