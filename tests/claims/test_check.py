@@ -81,7 +81,14 @@ def test_a_witness_too_long_to_write_out_shows_its_leading_digits():
 
 def test_a_witness_has_a_rate_between_0_and_1():
     assert check(ge(E(mask("g", keep=2 * a)) * (1 - 2 * a), 0)).status == "proved"
-    assert check(le(E(mask("g", keep=sp.Lambda(i, i / 2))[k]), 1)).status != "refuted"
+    mean = E(mask("g", keep=sp.Lambda(i, i / 2))[k])
+    assert check(le(mean, 1)).status == check(le(mean**2, mean)).status == "supported"
+
+
+@pytest.mark.parametrize("marks", [{"even": True}, {"prime": True}, {"irrational": True}])
+def test_a_point_from_z3_that_breaks_a_mark_is_no_witness(marks):
+    assert check(ne(sp.Symbol("w", **marks), 9)).status != "refuted"
+    assert check(ne(sp.IndexedBase("w", **marks)[1], 9)).status != "refuted"
 
 
 @pytest.mark.parametrize(
@@ -98,6 +105,12 @@ def test_assumptions_that_nothing_meets_are_an_error(assume):
         (eq(sp.sqrt(-1 - a**2), sp.sqrt(-1 - a**2)), ()),
         (eq(sp.log(a) * sp.log(-a), sp.log(-a) * sp.log(a)), ()),
         (eq(E(1 / (r[1] + r[2])), E(1 / (r[1] + r[2]))), ()),
+        (ge(E(sp.sqrt(total(r[i], 4) - 1)), 0), ()),
+        (ge(sp.sqrt(-1 - a**2), 0), ()),
+        (eq(sp.asin(2 + a**2), sp.asin(2 + a**2)), ()),
+        (eq(a, a), [sp.IndexedBase("w", integer=True)[1] ** 2 < 1, sp.IndexedBase("w", integer=True)[1] > 0]),
+        (eq(a, a), sp.Eq(sp.Symbol("w", rational=True) ** 2, 2)),
+        (eq(a, 1), [y[i] > 1, y[i] < 0]),
         (eq(E(sp.log(z)), E(sp.log(z))), ()),
         (eq(total(1 / x[i]), total(1 / x[i])), sp.Eq(x[i], 0)),
         (eq(a, a), sp.sin(a) + sp.cos(a) > sp.Rational(3, 2)),
@@ -215,6 +228,12 @@ def test_a_conjunction_is_as_weak_as_its_weakest_part():
     for position, weakest in enumerate(ranked):
         assert all_of(reversed(ranked[position:])).status == weakest.status
         assert all_of(ranked[position:]).status == weakest.status
+
+
+def test_a_conjunction_shows_each_part_with_its_own_scope():
+    verdict = all_of([check(PROVED), check(SUPPORTED), check(SUPPORTED)])
+    assert verdict.steps[0] == Step(f"Proved ({check(PROVED).scope}):", PROVED)
+    assert verdict.evidence.cases == 2 * check(SUPPORTED).evidence.cases
 
 
 def test_cases_refute_but_never_prove():

@@ -4,8 +4,10 @@ import pytest
 import sympy as sp
 
 import proofs
+from proofs.claims import encoding
 from proofs.claims.check import _Inquiry
 from proofs.claims.problem import conditions_of, pose, relations_of
+from proofs.claims.solver import Answer
 from tests.claims.examples import FALSE, TRUE
 
 
@@ -36,4 +38,10 @@ def test_a_false_claim_is_refuted(name):
 
 @pytest.mark.parametrize("name", FALSE)
 def test_no_prover_accepts_a_false_claim(name):
+    assert not provable(*FALSE[name])
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_an_unknown_from_z3_proves_nothing(name, monkeypatch):
+    monkeypatch.setattr(encoding, "solve", lambda *_: Answer("unknown"))
     assert not provable(*FALSE[name])
