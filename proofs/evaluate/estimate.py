@@ -22,8 +22,8 @@ class Estimate:
         Estimate(value=2.0, stderr=1.0)
         """
         values = np.asarray(samples, dtype=float)
-        largest = np.abs(values).max(axis=0)
-        scale = np.where(largest > 0, largest, 1)  # the squares of tiny errors would underflow
+        # The squares of tiny errors would underflow, and a power of two rescales without rounding.
+        scale = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=0))[1])
         stderr = (values / scale).std(axis=0, ddof=1) * scale / np.sqrt(len(values))
         mean = values.mean(axis=0)
         return cls(mean, stderr) if mean.ndim else cls(float(mean), float(stderr))

@@ -82,7 +82,7 @@ def test_a_witness_too_long_to_write_out_shows_its_leading_digits():
 def test_a_witness_has_a_rate_between_0_and_1():
     assert check(ge(E(mask("g", keep=2 * a)) * (1 - 2 * a), 0)).status == "proved"
     mean = E(mask("g", keep=sp.Lambda(i, i / 2))[k])
-    assert check(le(mean, 1)).status == check(le(mean**2, mean)).status == "supported"
+    assert check(le(mean, 1)).status == check(ge(mean, 0)).status == "proved"
 
 
 @pytest.mark.parametrize("marks", [{"even": True}, {"prime": True}, {"irrational": True}])
