@@ -9,7 +9,6 @@ from tests.claims.names import *
 f = sp.Function("f")
 imputed = total(r[i] * x[i] + (1 - r[i]) * alpha)
 signed = total(s[i] * x[i])
-count = total(r[i])
 matrix = total(total(r[i, j] * r[j, i] * A[i, j], index=j))
 below = total(Sum(x[i] * x[j], (j, 1, i - 1)))
 in_range = [k >= 1, k <= d]
@@ -128,6 +127,11 @@ TRUE = {
     "triangle under a sum": (le(total(Abs(total(A[j, i])), m, j), total(total(Abs(A[j, i])), m, j)),),
     "mean inside abs": (le(Abs(E(tanh(masked))), E(Abs(tanh(masked)))),),
     "bounded outcome": (le(E(tanh(masked)), 1),),
+    "index that is a size": (eq(E(masked), rho * linear), x[d] > 0),
+    "a size that the claim lacks": (ge(a, 0), a >= norm),
+    "assumptions in one And": (ge(a * b, 0), [True, sp.And(a > 0, b > 0)]),
+    "rates for each entry": (le(total(p[i] ** 2), E(total(each[i]))),),
+    "matrix symbol": (eq(E(sp.MatrixSymbol("M", 2, 2) * r), rho * sp.MatrixSymbol("M", 2, 2)),),
     "long sum": (eq(masked.subs(d, 7), sum(r[at] * x[at] for at in range(1, 8))),),
     "irrational point": (gt(a**4, 3), sp.Eq(a**2, 2)),
 }  # fmt: skip
@@ -241,6 +245,12 @@ FALSE = {
     "rows above one": (le(total(row, m, j), m), row > 1),
     "rows below one": (ge(total(row, m, j), m), row < 1),
     "rows at most one": (ge(total(row, m, j), m), row <= 1),
+    "one entry": (ge(x[1], 0),),
+    "a free index is not a rule": (ge(x[k] + x[1], 0), x[k] >= 0),
+    "a size is not a rule": (ge(linear, 0), x[d] >= 0),
+    "a rule for another rank": (ge(A[1, 1], 0), A[i] >= 0),
+    "a rate for another entry": (le(E(r[1]) * p[1], 1),),
+    "below an Idx": (ge(sp.Idx("h", (1, d)), 2),),
     "a dropped outcome": (ge(r[1], 1),),
     "a kept outcome": (le(r[1], 0),),
     "a positive sign": (le(s[1], 0),),

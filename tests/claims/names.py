@@ -29,4 +29,5 @@ def relation(operator):
 
 eq, ne, le, lt, ge, gt = map(relation, ("==", "!=", "<=", "<", ">=", ">"))
 masked, linear, norm = total(r[i] * x[i]), total(x[i]), total(x[i] ** 2)
+count = total(r[i])
 pair = r[1] * x[1] + r[2] * x[2]

@@ -145,6 +145,8 @@ def test_a_failure_at_an_irrational_point_only_is_not_supported():
         (PROVED, [a], "assume takes relations"),
         (PROVED, r[1] > 0, "is random"),
         (PROVED, x[i] > x[i + 1], "stands for every entry"),
+        (PROVED, A[i, j, 1] > 0, "stands for every entry"),
+        (le(sp.ImmutableMatrix([a]), sp.ImmutableMatrix([b])), (), "compared with sp.Eq"),
         (PROVED, A[j, j] > 0, "stands for every entry"),
         (PROVED, A[j, k] > A[k, j], "stands for every entry"),
         (PROVED, x[j] > j, "stands for every entry"),

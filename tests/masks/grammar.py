@@ -148,9 +148,9 @@ def point(draw):
     }
 
 
-def _values(draw, drawn):
-    """The expression's value, or None, at each of five points."""
-    for at in (point(draw) for _ in range(5)):
+def values_of(drawn, draw, points=5):
+    """The expression's value, or None, at each of some points."""
+    for at in (point(draw) for _ in range(points)):
         try:
             yield at, plain.value(drawn, at)
         except plain.Undefined:
@@ -171,7 +171,7 @@ def try_seed(compare, seed, deep, build=expression):
         if drawn.is_Atom or drawn.has(sp.I, sp.re, sp.im, sp.arg, sp.pi, sp.oo, sp.zoo, sp.nan, sp.conjugate):
             continue
         try:
-            wanted -= bool(list(compare(drawn, list(_values(draw, drawn)))))
+            wanted -= bool(list(compare(drawn, list(values_of(drawn, draw)))))
         except AssertionError as error:
             raise AssertionError(f"{drawn}: {error}") from error
         if not wanted:

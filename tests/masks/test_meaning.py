@@ -1,5 +1,8 @@
 """The normal form and the enumerator both keep an expression's meaning, wherever it is defined."""
 
+import functools
+import random
+
 import pytest
 import sympy as sp
 from flint import arb, fmpq
@@ -15,7 +18,8 @@ from proofs.masks.outcomes import Evaluation
 from proofs.masks.syntax import survey
 from tests.claims.names import d, k, n
 from tests.masks import plain
-from tests.masks.grammar import try_seed
+from tests.masks.corners import CORNERS
+from tests.masks.grammar import try_seed, values_of
 
 
 def compare_normal_forms(expression, values):
@@ -67,7 +71,20 @@ def compare_enumerator(expression, values):
         yield
 
 
-@pytest.mark.parametrize("seed", range(400))
+@functools.cache
+def corner_values(expression):
+    return list(values_of(expression, random.Random(0), points=16))
+
+
+@pytest.mark.parametrize("expression", CORNERS, ids=range(len(CORNERS)))
+@pytest.mark.parametrize("compare", [compare_normal_forms, compare_enumerator])
+def test_each_corner_keeps_its_value_or_is_refused(compare, expression):
+    values = corner_values(expression)
+    assert any(value is not None for _, value in values)
+    list(compare(expression, values))
+
+
+@pytest.mark.parametrize("seed", range(200))
 def test_the_normal_form_has_the_same_value(seed, deep):
     try_seed(compare_normal_forms, seed, deep)
 

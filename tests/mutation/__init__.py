@@ -79,16 +79,13 @@ def first_killer(mutant, tests, seconds, allowed):
 
 def mutate(path, reaching, seconds, option):
     listed = option.mutants_in and option.mutants_in.read_text()
-    lines = Counter(item for tests in reaching.values() for item in tests)
-    # A test that reaches lines which few others do is likelier to notice something new.
-    rarity = {item: sum(1 / len(tests) for tests in reaching.values() if item in tests) for item in lines}
     tally, kills = Counter(), Counter()
     for mutant in mutants_of(path):
         if listed and mutant.label not in listed:
             continue
         tests = sorted(
             set().union(*(reaching.get(line, ()) for line in mutant.lines)),
-            key=lambda item: (seconds[item] + 0.02) / (rarity[item] + kills[item.nodeid]),
+            key=lambda item: (seconds[item] + 0.01) / (1 + 20 * kills[item.nodeid]),
         )
         result = forked(partial(first_killer, mutant, tests, seconds, option.mutant_seconds))
         kills[result] += 1

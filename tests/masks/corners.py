@@ -1,0 +1,80 @@
+"""Expressions on either side of each rewriting rule's conditions."""
+
+import sympy as sp
+from sympy import (
+    Abs,
+    Heaviside,
+    KroneckerDelta,
+    Max,
+    Min,
+    Piecewise,
+    Product,
+    Sum,
+    cosh,
+    exp,
+    log,
+    sqrt,
+    tanh,
+)
+
+from proofs import Cov, E, Var, relu
+from tests.claims.names import *
+
+four = r[1] + r[2] + r[3] + r[4]
+
+
+def square(term):
+    return Sum(term, (j, 1, d), (i, 1, d))
+
+
+RANGES = [
+    *(Sum(x[i + shift], (i, *ends)) for shift in (0, 2) for ends in [(0, d + 2), (-1, d - 2), (k, d), (3, 20), (3, 0), (-20, n + 20)]),
+    *(Product(x[i + shift], (i, *ends)) for shift in (0, -1) for ends in [(-1, d + 2), (0, n - 1), (0, n + 1), (k, k + d), (2, 8), (-1, n - 2)]),
+    *(square(A[i, j] * Heaviside(i - j + slack, 1)) for slack in (-20, -3, -2, -1, 0, 1, 2)),
+    *(total(weight * Heaviside(edge, 1)) for weight in (x[i], i**2, 1 / i) for edge in (i - 2, d - 1 - i, k - i, i - n, 2 * i - 3, i)),
+    *(total(weight * KroneckerDelta(*sides)) for weight in (x[i], 1 / x[i]) for sides in [(i, k), (i, 1), (i, d + 1), (2 * i, k), (-i, k)]),
+    *(total(Sum(A[i, j], (j, *ends))) for ends in [(d - i + 1, d), (i, 2 * i), (-i, i), (i + 2, d), (1, i - 2), (0, d - i)]),
+    Sum(1 / x[i], (i, 2, d)), Sum(log(x[i] ** 2) * y[i], (i, 1, d - 1)), Sum(i**3, (i, k, d)), total(1 / i), total(x[i] * i, n),
+    square(A[i, j] * Heaviside(2 * i - j, 1)), square(A[i, j] * Heaviside(i - j, 1) * Heaviside(i + j - 3, 1)),
+    square(A[i, j] * KroneckerDelta(i + j, d)), square(x[j] * Heaviside(i - j, 0) * Heaviside(i - j, 1)),
+    Sum(A[i, j] * A[j, i] * x[i], (j, 1, n), (i, 1, d)), Sum(A[i, j], (j, 1, 2), (i, 1, d)), Sum(A[i, j], (j, 1, i), (i, k, d)),
+    total(Sum(1 / x[j], (j, 1, i - 1))), total(Sum(x[j], (j, 1, i)) ** 2), total(total(A[i, j], n, j) ** 2), total(1 / total(A[i, j], index=j)),
+    total(x[i] / (2 + 3 * x[i]) ** 2), total(1 / (x[i] ** 2 * (2 + 3 * x[i]))), total(1 / (x[i] * (a + x[i]))), total(x[i] / (y[i] + x[i])),
+    total(x[i] / (1 + x[i] ** 2)), total(Abs(x[i]) / (2 + Abs(x[i]))), total(x[i] / a, n), total(x[i] * sqrt(a), n), total(x[i] / n, n),
+    product(2 * x[i] ** 2 / (1 + y[i] ** 2)), product(exp(x[i]) * a), total(Product(exp(x[j]) * y[j], (j, 1, i - 1))), product(-a, n),
+    product(x[i] ** 2 - 1), Product(x[i], (i, k, d)), product(x[i], 3), product(Heaviside(x[i], 1)) ** 2, product(x[i] - 1) ** 3,
+    Product(A[i, j], (j, 1, n), (i, 1, d)), product(total(A[i, j], n, j)),
+]  # fmt: skip
+
+FUNCTIONS = [
+    *(base**exponent for base in (a, -2 * a, a**2, u / 4, 1 / (1 + a**2), a * (1 - rho), sp.S(-1), sp.S(12), a**n, a**k)
+      for exponent in (d / 2, k, n, n - 1, d - 1, d - n, 2 * d + n, d * n, a)),
+    sqrt(8 * a), sqrt(-a / 3), sp.cbrt(a / 4) ** 2 * sp.cbrt(a), sqrt(a**2), 1 / sqrt(1 + a**2), sqrt(a) ** 3 / sqrt(u), (1 + sqrt(a)) ** 3,
+    (1 + exp(a / 2)) ** 3, exp(-a / 13) * exp(70 * a / 11), exp(3 * a - u) / (1 + exp(-a)), exp(-65 * a / 7), (1 + (-1) ** d) ** 2,
+    Sum(a**i, (i, 0, d)), total(a ** (i - 1)), total(x[i] ** (d - i)), sp.Pow(0, n), total(x[i] ** (n - 1), n),
+    a * log(12), log(sp.Rational(5, 8)), log(a**2), tanh(1 - a) + cosh(-a + u), sp.sign(2 - a), sp.sinh(u - a),
+    Abs(2 - 2 * a**2), (1 + Abs(a - 1)) ** 3, Abs(a / (u - 2)), relu(-(a**2)), relu(a**2 - 1), relu(1 - a**2), relu(-2 * a), relu(2 + a**2), relu(-a**2 + half),
+    *(extreme(*operands, evaluate=False) for extreme in (Max, Min) for operands in [(0, a), (0, a, x[1]), (1, a), (a * (u + 1), a * u + a)]),
+    *(Piecewise((x[1], sp.Rel(*sides, operator)), (y[1], True)) for operator in ("==", "!=", "<", "<=", ">", ">=") for sides in [(2 * k, n + 1), (a, 1), (k, half)]),
+    Piecewise((1, (a > 0) & (k < 2)), (x[1], (a < -1) | (k > 2)), (2, ~((a > 0) | (n > 1))), (3, True)), Piecewise((1 / a, a > 0), (1, True)),
+    Heaviside(a), Heaviside(k - 1, sp.Rational(1, 3)), KroneckerDelta(k, n) * KroneckerDelta(n, k), 1 / (1 + 1 / (1 + a)), 1 / (a**2 - 1), (2 * a + 2) ** -2 * a,
+]  # fmt: skip
+
+MEANS = [
+    *(E(outer * inner) for outer in (sp.S.One, r[1], r[k], s[1], masked) for inner in (
+        1 / (1 + count), 1 / total(s[i] * x[i]), relu(masked), total(tanh(r[i] + r[1])), total(relu(r[i] + r[i + 1] - 1)), product(r[i]),
+        product(1 + r[i]), 1 / product(1 + r[i]), product(2 + s[i]), product(s[i]), product(r[i], n), exp(masked),
+    )),
+    *(E(product(factor)) for factor in (
+        r[i] + r[1], r[i] + s[1], r[i] + r[i + 1], r[2 * i] + 1, r[i, 1] + r[1, i], r[i] + each[i], 1 + total(r[i, j], n, j),
+        total(r[j] * A[i, j], n, j), 1 + total(r[i + j], n, j), r[i] + r[d + 1 - i],
+    )),
+    E(product(r[i]) * product(1 + r[i], n)), E(product(1 + r[i]) ** 2), E(product(s[i]) ** 3), E(product(r[i]) * relu(masked)),
+    E(relu(four - 2)), E(relu(four + r[k] - 2)), E(relu(r[1] - r[k])), E(relu(s[1] + s[2] + s[3] + each[1])), E(relu(four - 2) * r[1]),
+    E(tanh(total(r[i, 1] * x[i]))), E(tanh(masked + s[1])), E(exp(a * masked + 2 * total(s[i]) + r[1])), E(exp(count * masked)),
+    E(exp(x[k] * total(r[k], index=k))), E(r[1] ** n), E(s[1] ** n), E(Abs(s[1] * a)), E(1 / s[1]), E(r[1] * r[1, 1]), E(r[1] * E(r[1] * relu(masked))),
+    E(masked**4), E(total(s[i] * r[i] * x[i]) ** 4), Var(total(each[i] * each[i + 1])), Cov(r[k] * r[1], count**2), E(total(r[i] / (2 + r[i]))),
+    Var(Sum(r[i], (i, k, d))), E(square(r[i, j] * r[j, i] * r[i, i])),
+]  # fmt: skip
+
+CORNERS = [*RANGES, *FUNCTIONS, *MEANS]
