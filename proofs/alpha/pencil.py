@@ -12,6 +12,7 @@ from scipy.linalg import blas, lapack
 
 from proofs.alpha.setting import Array
 from proofs.errors import LimitError
+from proofs.evaluate.blas import scipy_on_one_thread
 
 TOLERANCE = 1e-10
 
@@ -33,11 +34,13 @@ def _divide(factor: Array, target: Array) -> Array:
     return np.asarray(blas.dtrsv(factor, blas.dtrsv(factor, target, lower=True), lower=True, trans=True))
 
 
+@scipy_on_one_thread()
 def solve_one(matrix: Array, target: Array) -> Array:
     """Overwrites ``matrix``."""
     return _divide(_factorize(matrix), target)
 
 
+@scipy_on_one_thread()
 def solve(matrices: Array, targets: Array, alphas: Array) -> Array:
     """x at each α (rows). ``matrices`` and ``targets`` stack the coefficients of 1, α and, for M, α²."""
     size = targets.shape[1]

@@ -2,10 +2,12 @@ import flint
 import mpmath
 import pytest
 import sympy as sp
+import threadpoolctl
 from flint import arb, fmpq
 
 from proofs import PrecisionError, UndefinedError, UnsupportedError, relu
 from proofs.evaluate.arithmetics import BALLS, NUMPY
+from proofs.evaluate.blas import scipy_on_one_thread
 from proofs.evaluate.nodes import ANALYTIC
 from proofs.evaluate.precision import flint_precision, mp_context
 from proofs.evaluate.program import Program
@@ -82,6 +84,18 @@ def test_a_power_of_a_ball_around_zero_is_finite():
 def test_an_unknown_node_is_named():
     with pytest.raises(UnsupportedError, match="zeta"):
         Program([sp.zeta(x)], [x], REALS)
+
+
+def test_blas_threads_are_restored_when_callers_leave_in_any_order():
+    before = threadpoolctl.threadpool_info()
+    first, second = scipy_on_one_thread(), scipy_on_one_thread()
+    first.__enter__()
+    second.__enter__()
+    limited = threadpoolctl.threadpool_info()
+    first.__exit__(None, None, None)
+    assert threadpoolctl.threadpool_info() == limited
+    second.__exit__(None, None, None)
+    assert threadpoolctl.threadpool_info() == before
 
 
 def test_precision_is_restored_after_an_error():

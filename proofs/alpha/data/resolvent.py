@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 
 from proofs.alpha.data.examples import Array
 from proofs.errors import InputError
+from proofs.evaluate.blas import scipy_on_one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +103,7 @@ class LowRankCovariances:
         )
 
 
+@scipy_on_one_thread()
 def _inverse(matrix: Array, added_diagonal: Array) -> Array:
     """The inverse of the positive definite ``matrix + diag(added_diagonal)``. Overwrites ``matrix``."""
     matrix.flat[:: len(matrix) + 1] += added_diagonal

@@ -96,8 +96,11 @@ def resolvent(experiment: Experiment, setting: Setting, rng: np.random.Generator
     """The scores, and traces and forms of Q. A second sample stands for C_ε, so that no formula enters."""
     from scipy.linalg import lapack  # slow to import, but inverts in a third of NumPy's time
 
+    from proofs.evaluate.blas import scipy_on_one_thread
+
     (x, labels), (fresh, _) = (_features(experiment, setting, rng) for _ in range(2))
-    upper = lapack.dpotri(lapack.dpotrf(oracle.regularized_gram(x, float(setting.ridge)).T)[0])[0]
+    with scipy_on_one_thread():
+        upper = lapack.dpotri(lapack.dpotrf(oracle.regularized_gram(x, float(setting.ridge)).T)[0])[0]
     q, mu, n = upper + np.triu(upper, 1).T, setting.mu, len(labels)
     on_mu, on_fresh = q @ mu, q @ fresh
     return _of_scores(oracle.outcome(q @ (x @ labels) / n, x, labels, mu)) | {
