@@ -251,9 +251,25 @@ FALSE = {
     "a rule for another rank": (ge(A[1, 1], 0), A[i] >= 0),
     "a rate for another entry": (le(E(r[1]) * p[1], 1),),
     "below an Idx": (ge(sp.Idx("h", (1, d)), 2),),
+    "two dummies": (eq(sp.Dummy("w"), sp.Dummy("w")),),
+    **{
+        f"a {mark} index can be {edge}": (eq(x[index] * KroneckerDelta(index, edge), 0),)
+        for mark, edge in [("positive", 1), ("nonnegative", 0), ("nonpositive", 0), ("negative", -1)]
+        for index in [sp.Symbol("h", integer=True, **{mark: True})]
+    },
+    "a symbol marked zero": (gt(sp.Symbol("w", zero=True) ** 2 + a**2, 0),),
+    "a root in an empty sum": (ge(a + total(x[i] ** 2 * sqrt(a), n), 0),),
+    "a logarithm in an empty sum": (gt(a + total(log(a * x[i]) ** 2, n), 0),),
     "a dropped outcome": (ge(r[1], 1),),
     "a kept outcome": (le(r[1], 0),),
     "a positive sign": (le(s[1], 0),),
     "half an exponent": (lt(2 * exp(a / 2), 1 + exp(a)),),
     "constants in balls": (le(sp.pi * a**2, 3 + a**2 * Rational(314, 100)),),
 }  # fmt: skip
+
+FALSE_WITH_NO_WITNESS = {
+    "relu of a Gaussian": (eq(E(relu(z)), 0),),
+    "relu of a Gaussian and a mask": (eq(E(relu(z + r)), 0),),
+    "any function": (eq(E(f(r * a)), f(rho * a)),),
+    "two functions": (eq(f(a), sp.Function("g")(a)),),
+}

@@ -8,7 +8,7 @@ from proofs.claims import encoding
 from proofs.claims.check import _Inquiry
 from proofs.claims.problem import conditions_of, pose, relations_of
 from proofs.claims.solver import Answer
-from tests.claims.examples import FALSE, TRUE
+from tests.claims.examples import FALSE, FALSE_WITH_NO_WITNESS, TRUE
 
 
 def provable(claim, assume=()):
@@ -39,6 +39,11 @@ def test_a_false_claim_is_refuted(name):
 @pytest.mark.parametrize("name", FALSE)
 def test_no_prover_accepts_a_false_claim(name):
     assert not provable(*FALSE[name])
+
+
+@pytest.mark.parametrize("name", FALSE_WITH_NO_WITNESS)
+def test_a_false_claim_that_cannot_be_evaluated_is_undecided(name):
+    assert checked(*FALSE_WITH_NO_WITNESS[name]).status == "undecided"
 
 
 @pytest.mark.parametrize("name", FALSE)

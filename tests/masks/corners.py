@@ -43,6 +43,9 @@ RANGES = [
     total(x[i] / (1 + x[i] ** 2)), total(Abs(x[i]) / (2 + Abs(x[i]))), total(x[i] / a, n), total(x[i] * sqrt(a), n), total(x[i] / n, n),
     product(2 * x[i] ** 2 / (1 + y[i] ** 2)), product(exp(x[i]) * a), total(Product(exp(x[j]) * y[j], (j, 1, i - 1))), product(-a, n),
     product(x[i] ** 2 - 1), Product(x[i], (i, k, d)), product(x[i], 3), product(Heaviside(x[i], 1)) ** 2, product(x[i] - 1) ** 3,
+    product(1 / (1 + a**2)), product(a**k, n), product(a**n), 1 / total(1 / (1 + a**2)), Sum(x[i] * Heaviside(2 - i, 1), (i, 1, d + 1)),
+    Sum(KroneckerDelta(i, 3) * Product(x[j], (j, 1, i)), (i, 1, d + 2)), Sum(Sum(x[j], (j, d - i, d)), (i, 1, d)), total(Sum(x[j], (j, 1, d + 1 - i))),
+    total(sqrt(x[i]) + log(y[i]), n), total(x[i] / (a - 1), n), total(x[i] * log(a), n), total(1 / x[1], n), total(total(x[j] * y[i], index=j) ** -1 * a),
     Product(A[i, j], (j, 1, n), (i, 1, d)), product(total(A[i, j], n, j)),
 ]  # fmt: skip
 
@@ -57,6 +60,9 @@ FUNCTIONS = [
     *(extreme(*operands, evaluate=False) for extreme in (Max, Min) for operands in [(0, a), (0, a, x[1]), (1, a), (a * (u + 1), a * u + a)]),
     *(Piecewise((x[1], sp.Rel(*sides, operator)), (y[1], True)) for operator in ("==", "!=", "<", "<=", ">", ">=") for sides in [(2 * k, n + 1), (a, 1), (k, half)]),
     Piecewise((1, (a > 0) & (k < 2)), (x[1], (a < -1) | (k > 2)), (2, ~((a > 0) | (n > 1))), (3, True)), Piecewise((1 / a, a > 0), (1, True)),
+    *(Piecewise((x[1], condition & (a > -1)), (y[1], True)) for condition in (k <= 1, k >= 1, k <= n, n <= k, sp.Ne(k, n), sp.Eq(k, n))),
+    Piecewise((1, (a > 0) & (log(u + a) > 0)), (2, True)), (1 + sqrt(a) * sqrt(u + 1)) ** 2, sp.E * a, (u * a) ** a, (u + a**2) ** a, (-u) ** a, (a * (a + 1)) ** k,
+    1 / (1 + a), 1 / (a**2 + rho), 1 / (1 + a**2), tanh(1 / a), Max(1 / a, u), (u - 1) ** (-k), (1 + a**2) ** (1 / d), relu(a**2 - a), tanh(-a) * sp.sign(-a - 1),
     Heaviside(a), Heaviside(k - 1, sp.Rational(1, 3)), KroneckerDelta(k, n) * KroneckerDelta(n, k), 1 / (1 + 1 / (1 + a)), 1 / (a**2 - 1), (2 * a + 2) ** -2 * a,
 ]  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 import functools
 import random
+from contextlib import suppress
 
 import pytest
 import sympy as sp
@@ -22,14 +23,37 @@ from tests.masks.corners import CORNERS
 from tests.masks.grammar import try_seed, values_of
 
 
+def value_or_none(expression, point):
+    with suppress(plain.Undefined):
+        return plain.value(expression, {**point, plain.ZERO_POWERS: True})
+
+
+def has_its_traits(atom, value):
+    """The provers rely on these without looking inside."""
+    if value is None:
+        return atom.partial
+    return not (
+        (atom.nonnegative and value < -plain.TINY)
+        or (atom.nonzero and abs(value) < plain.TINY)
+        or (atom.idempotent and value not in (0, 1))
+    )
+
+
 def compare_normal_forms(expression, values):
     try:
         with work_limit(50_000, "The test"):
             reader = Reader(survey([expression]))
             poly = reader.read(expression)
             forms = {form: to_sympy(form, reader) for form in (poly, aligned(poly, reader.facts))}
+            atoms = {atom: to_sympy(atom.poly, reader) for atom in poly.atoms}
+            assumed = [to_sympy(part, reader) for part in reader.defined if not part.random]
     except (UnsupportedError, LimitError, UndefinedError):  # the last, as in a sum of no terms of 1/0
         return
+    for point, value in values:
+        with suppress(plain.TooLarge):
+            assert value is None or all(value_or_none(part, point) is not None for part in assumed), point
+            for atom, written in atoms.items():
+                assert has_its_traits(atom, value_or_none(written, point)), (written, point)
     for form, written in forms.items():
         for point, value in values:
             try:

@@ -55,6 +55,8 @@ def profile(items, paths):
     seconds, by_id = {}, {item.nodeid: item for item in items}
     with tracer.collect():
         for item in items:
+            for cache in (cache for path in paths for cache in loaded(path)[1]):
+                cache.cache_clear()  # or only the first test would seem to reach a cached function
             tracer.switch_context(item.nodeid)
             start = time.process_time()
             assert passes(item), f"{item.nodeid} fails with no mutant"
@@ -100,8 +102,6 @@ def pytest_runtestloop(session):
     option = session.config.option
     paths = [path for root in option.mutate for path in (sorted(root.rglob("*.py")) or [root])]
     seconds, reaching = profile(session.items, paths)
-    for path in paths:
-        loaded(path)
     gc.freeze()  # or each forked process would copy the whole heap as it collects
     running = []
     for path in paths:
