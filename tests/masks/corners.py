@@ -17,7 +17,7 @@ from sympy import (
     tanh,
 )
 
-from proofs import Cov, E, Var, relu
+from proofs import Cov, E, Var, mask, relu
 from tests.claims.names import *
 
 four = r[1] + r[2] + r[3] + r[4]
@@ -31,7 +31,7 @@ RANGES = [
     *(Sum(x[i + shift], (i, *ends)) for shift in (0, 2) for ends in [(0, d + 2), (-1, d - 2), (k, d), (3, 20), (3, 0), (-20, n + 20)]),
     *(Product(x[i + shift], (i, *ends)) for shift in (0, -1) for ends in [(-1, d + 2), (0, n - 1), (0, n + 1), (k, k + d), (2, 8), (-1, n - 2)]),
     *(square(A[i, j] * Heaviside(i - j + slack, 1)) for slack in (-20, -3, -2, -1, 0, 1, 2)),
-    *(total(weight * Heaviside(edge, 1)) for weight in (x[i], i**2, 1 / i) for edge in (i - 2, d - 1 - i, k - i, i - n, 2 * i - 3, i)),
+    *(total(weight * Heaviside(edge, 1)) for weight in (x[i], i**2, 1 / i) for edge in (i - 2, d - 1 - i, k - i, i - n, 2 * i - 3, i, i - 4, n - i, 2 * i - k)),
     *(total(weight * KroneckerDelta(*sides)) for weight in (x[i], 1 / x[i]) for sides in [(i, k), (i, 1), (i, d + 1), (2 * i, k), (-i, k)]),
     *(total(Sum(A[i, j], (j, *ends))) for ends in [(d - i + 1, d), (i, 2 * i), (-i, i), (i + 2, d), (1, i - 2), (0, d - i)]),
     Sum(1 / x[i], (i, 2, d)), Sum(log(x[i] ** 2) * y[i], (i, 1, d - 1)), Sum(i**3, (i, k, d)), total(1 / i), total(x[i] * i, n),
@@ -40,7 +40,7 @@ RANGES = [
     Sum(A[i, j] * A[j, i] * x[i], (j, 1, n), (i, 1, d)), Sum(A[i, j], (j, 1, 2), (i, 1, d)), Sum(A[i, j], (j, 1, i), (i, k, d)),
     total(Sum(1 / x[j], (j, 1, i - 1))), total(Sum(x[j], (j, 1, i)) ** 2), total(total(A[i, j], n, j) ** 2), total(1 / total(A[i, j], index=j)),
     total(x[i] / (2 + 3 * x[i]) ** 2), total(1 / (x[i] ** 2 * (2 + 3 * x[i]))), total(1 / (x[i] * (a + x[i]))), total(x[i] / (y[i] + x[i])),
-    total(x[i] / (1 + x[i] ** 2)), total(Abs(x[i]) / (2 + Abs(x[i]))), total(x[i] / a, n), total(x[i] * sqrt(a), n), total(x[i] / n, n),
+    total(Heaviside(x[i], 1) / (2 + Heaviside(x[i], 1))), total(x[i] / (1 + x[i] ** 2)), total(Abs(x[i]) / (2 + Abs(x[i]))), total(x[i] / a, n), total(x[i] * sqrt(a), n), total(x[i] / n, n),
     product(2 * x[i] ** 2 / (1 + y[i] ** 2)), product(exp(x[i]) * a), total(Product(exp(x[j]) * y[j], (j, 1, i - 1))), product(-a, n),
     product(x[i] ** 2 - 1), Product(x[i], (i, k, d)), product(x[i], 3), product(Heaviside(x[i], 1)) ** 2, product(x[i] - 1) ** 3,
     product(1 / (1 + a**2)), product(a**k, n), product(a**n), 1 / total(1 / (1 + a**2)), Sum(x[i] * Heaviside(2 - i, 1), (i, 1, d + 1)),
@@ -80,6 +80,8 @@ MEANS = [
     E(tanh(total(r[i, 1] * x[i]))), E(tanh(masked + s[1])), E(exp(a * masked + 2 * total(s[i]) + r[1])), E(exp(count * masked)),
     E(exp(x[k] * total(r[k], index=k))), E(r[1] ** n), E(s[1] ** n), E(Abs(s[1] * a)), E(1 / s[1]), E(r[1] * r[1, 1]), E(r[1] * E(r[1] * relu(masked))),
     E(masked**4), E(total(s[i] * r[i] * x[i]) ** 4), Var(total(each[i] * each[i + 1])), Cov(r[k] * r[1], count**2), E(total(r[i] / (2 + r[i]))),
+    E(x[1] * sqrt(r[1] + a)), E(x[1] / (r[1] + a)), E(x[1] * r[1] / a), E(x[1] * (r[1] + 1 / a)), Cov(r[1], 1 / (r[1] + a)),
+    E(mask("g", keep=1) * a + mask("h", keep=0)), E(Piecewise((1, a > 0), (r[1] / a, a < 2), (0, True))), E(mask("g", drop=sp.Lambda(i, 1 / (1 + i)))[d]),
     Var(Sum(r[i], (i, k, d))), E(square(r[i, j] * r[j, i] * r[i, i])),
 ]  # fmt: skip
 

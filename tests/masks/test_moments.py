@@ -42,6 +42,10 @@ def test_a_moment_is_differentiated_through_its_rate():
     assert sp.expand(Var(r[1]).diff(rho)) == 1 - 2 * rho
 
 
+def test_a_drop_rate_may_be_a_function_of_the_index():
+    assert E(mask("g", drop=sp.Lambda(i, 1 / i))[3]).doit() == sp.Rational(2, 3)
+
+
 def test_covariance_of_a_layer():
     weights, masks = sp.Matrix([[1, 2], [3, -1]]), sp.Matrix([r[1], r[2]])
     expected = (rho * (1 - rho) * weights * weights.T).expand()
@@ -63,7 +67,14 @@ def test_gaussian_moments(power):
 
 
 @pytest.mark.parametrize(
-    ("moment", "expected"), [(Var(z**3), 15), (Cov(z**3, z**5), 105), (E(z**2 * (z**2 + 1) * z[1] ** 2), 4)]
+    ("moment", "expected"),
+    [
+        (Var(z**3), 15),
+        (E((z**2 + z) ** 3), 24),
+        (E((z**3 + 1) ** 4), 10486),
+        (Cov(z**3, z**5), 105),
+        (E(z**2 * (z**2 + 1) * z[1] ** 2), 4),
+    ],
 )
 def test_gaussian_degrees_add_up(moment, expected):
     assert moment.doit() == enumerate_masks(moment) == expected
