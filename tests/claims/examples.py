@@ -260,6 +260,8 @@ FALSE = {
     "a symbol marked zero": (gt(sp.Symbol("w", zero=True) ** 2 + a**2, 0),),
     "a root in an empty sum": (ge(a + total(x[i] ** 2 * sqrt(a), n), 0),),
     "a logarithm in an empty sum": (gt(a + total(log(a * x[i]) ** 2, n), 0),),
+    "only for a large entry": (eq(Min(x[1], 10**6), x[1]),),
+    "only when all signs agree": (le(total(s[i], 8), 7),),
     "a dropped outcome": (ge(r[1], 1),),
     "a kept outcome": (le(r[1], 0),),
     "a positive sign": (le(s[1], 0),),

@@ -60,6 +60,10 @@ def test_the_witness_is_the_smallest():
     assert check(*FALSE["cross terms forgotten"]).witness.values == {d: 2, rho: 1, x[1]: 1, x[2]: 1}
 
 
+def test_a_witness_gives_a_sign_one_of_its_two_values():
+    assert check(ge(s[1], 0)).witness.values == {s[1]: -1}
+
+
 def test_a_witness_meets_the_assumptions_and_the_marks():
     even = sp.Symbol("even", even=True, positive=True)
     values = check(le(total(x[i], even) * u, 1), assume=[x[i] > 5, u < half, even > 2]).witness.values
@@ -107,6 +111,8 @@ def test_assumptions_that_nothing_meets_are_an_error(assume):
         (eq(E(1 / (r[1] + r[2])), E(1 / (r[1] + r[2]))), ()),
         (ge(E(sp.sqrt(total(r[i], 4) - 1)), 0), ()),
         (ge(sp.sqrt(-1 - a**2), 0), ()),
+        (le(0, sp.sqrt(-1 - a**2)), ()),
+        (eq(*[E(sp.sqrt(total(r[i], 4) - 1))] * 2), ()),
         (eq(sp.asin(2 + a**2), sp.asin(2 + a**2)), ()),
         (eq(a, a), [sp.IndexedBase("w", integer=True)[1] ** 2 < 1, sp.IndexedBase("w", integer=True)[1] > 0]),
         (eq(a, a), sp.Eq(sp.Symbol("w", rational=True) ** 2, 2)),

@@ -62,6 +62,7 @@ FUNCTIONS = [
     Piecewise((1, (a > 0) & (k < 2)), (x[1], (a < -1) | (k > 2)), (2, ~((a > 0) | (n > 1))), (3, True)), Piecewise((1 / a, a > 0), (1, True)),
     *(Piecewise((x[1], condition & (a > -1)), (y[1], True)) for condition in (k <= 1, k >= 1, k <= n, n <= k, sp.Ne(k, n), sp.Eq(k, n))),
     Piecewise((1, (a > 0) & (log(u + a) > 0)), (2, True)), (1 + sqrt(a) * sqrt(u + 1)) ** 2, sp.E * a, (u * a) ** a, (u + a**2) ** a, (-u) ** a, (a * (a + 1)) ** k,
+    Heaviside(k * n - 1, 1), KroneckerDelta(k * n, 1), relu(a**3), (1 + sp.cbrt(a)) ** 2, cosh(a - 1), total((x[i] - a) ** 2, 2 * d),
     1 / (1 + a), 1 / (a**2 + rho), 1 / (1 + a**2), tanh(1 / a), Max(1 / a, u), (u - 1) ** (-k), (1 + a**2) ** (1 / d), relu(a**2 - a), tanh(-a) * sp.sign(-a - 1),
     Heaviside(a), Heaviside(k - 1, sp.Rational(1, 3)), KroneckerDelta(k, n) * KroneckerDelta(n, k), 1 / (1 + 1 / (1 + a)), 1 / (a**2 - 1), (2 * a + 2) ** -2 * a,
 ]  # fmt: skip
@@ -69,7 +70,7 @@ FUNCTIONS = [
 MEANS = [
     *(E(outer * inner) for outer in (sp.S.One, r[1], r[k], s[1], masked) for inner in (
         1 / (1 + count), 1 / total(s[i] * x[i]), relu(masked), total(tanh(r[i] + r[1])), total(relu(r[i] + r[i + 1] - 1)), product(r[i]),
-        product(1 + r[i]), 1 / product(1 + r[i]), product(2 + s[i]), product(s[i]), product(r[i], n), exp(masked),
+        product(1 + r[i]), 1 / product(1 + r[i]), product(2 + s[i]), product(s[i]), product(r[i], n), exp(masked), total(x[i] * relu(r[i] + r[k] - 1)),
     )),
     *(E(product(factor)) for factor in (
         r[i] + r[1], r[i] + s[1], r[i] + r[i + 1], r[2 * i] + 1, r[i, 1] + r[1, i], r[i] + each[i], 1 + total(r[i, j], n, j),
