@@ -46,6 +46,7 @@ RANGES = [
     product(1 / (1 + a**2)), product(a**k, n), product(a**n), 1 / total(1 / (1 + a**2)), Sum(x[i] * Heaviside(2 - i, 1), (i, 1, d + 1)),
     Sum(KroneckerDelta(i, 3) * Product(x[j], (j, 1, i)), (i, 1, d + 2)), Sum(Sum(x[j], (j, d - i, d)), (i, 1, d)), total(Sum(x[j], (j, 1, d + 1 - i))),
     total(sqrt(x[i]) + log(y[i]), n), total(x[i] / (a - 1), n), total(x[i] * log(a), n), total(1 / x[1], n), total(total(x[j] * y[i], index=j) ** -1 * a),
+    product(total(A[i, j], n, j) + x[i]), total(x[i] * tanh(total(A[i, j], index=j))),
     Product(A[i, j], (j, 1, n), (i, 1, d)), product(total(A[i, j], n, j)),
 ]  # fmt: skip
 
@@ -63,6 +64,7 @@ FUNCTIONS = [
     *(Piecewise((x[1], condition & (a > -1)), (y[1], True)) for condition in (k <= 1, k >= 1, k <= n, n <= k, sp.Ne(k, n), sp.Eq(k, n))),
     Piecewise((1, (a > 0) & (log(u + a) > 0)), (2, True)), (1 + sqrt(a) * sqrt(u + 1)) ** 2, sp.E * a, (u * a) ** a, (u + a**2) ** a, (-u) ** a, (a * (a + 1)) ** k,
     Heaviside(k * n - 1, 1), KroneckerDelta(k * n, 1), relu(a**3), (1 + sp.cbrt(a)) ** 2, cosh(a - 1), total((x[i] - a) ** 2, 2 * d),
+    (u * (a + 1) ** 2 - u * (2 * a + 1)) ** u, (x[1] * x[2]) ** (1 / d), (x[1] * x[2]) ** (d + a), (a * (a - 1)) ** (1 / d), (a * (a - 1)) ** (d + u),
     1 / (1 + a), 1 / (a**2 + rho), 1 / (1 + a**2), tanh(1 / a), Max(1 / a, u), (u - 1) ** (-k), (1 + a**2) ** (1 / d), relu(a**2 - a), tanh(-a) * sp.sign(-a - 1),
     Heaviside(a), Heaviside(k - 1, sp.Rational(1, 3)), KroneckerDelta(k, n) * KroneckerDelta(n, k), 1 / (1 + 1 / (1 + a)), 1 / (a**2 - 1), (2 * a + 2) ** -2 * a,
 ]  # fmt: skip
@@ -83,6 +85,7 @@ MEANS = [
     E(masked**4), E(total(s[i] * r[i] * x[i]) ** 4), Var(total(each[i] * each[i + 1])), Cov(r[k] * r[1], count**2), E(total(r[i] / (2 + r[i]))),
     E(x[1] * sqrt(r[1] + a)), E(x[1] / (r[1] + a)), E(x[1] * r[1] / a), E(x[1] * (r[1] + 1 / a)), Cov(r[1], 1 / (r[1] + a)),
     E(mask("g", keep=1) * a + mask("h", keep=0)), E(Piecewise((1, a > 0), (r[1] / a, a < 2), (0, True))), E(mask("g", drop=sp.Lambda(i, 1 / (1 + i)))[d]),
+    E(a * r[1] * log(a**2)), E(a * r[1] * sqrt(r[2] + a - half)), E(a * (r[1] + 1 / a)), E(product(s[i]) ** 2),
     Var(Sum(r[i], (i, k, d))), E(square(r[i, j] * r[j, i] * r[i, i])),
 ]  # fmt: skip
 

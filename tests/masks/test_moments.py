@@ -46,6 +46,10 @@ def test_a_drop_rate_may_be_a_function_of_the_index():
     assert E(mask("g", drop=sp.Lambda(i, 1 / i))[3]).doit() == sp.Rational(2, 3)
 
 
+def test_a_certain_mask_has_one_outcome():
+    assert enumerate_masks(E(a / mask("g", keep=1) + 1 / (1 - mask("h", keep=0)))) == a + 1
+
+
 def test_covariance_of_a_layer():
     weights, masks = sp.Matrix([[1, 2], [3, -1]]), sp.Matrix([r[1], r[2]])
     expected = (rho * (1 - rho) * weights * weights.T).expand()

@@ -47,6 +47,13 @@ ZERO_SUMS = [
     ],
     [total(y[i], m) * linear**2, -total(y[i], m) * norm, -2 * total(y[i], m) * below(x[i] * x[j])],
     [total(sp.tanh(x[i])) * a, -a * total(sp.sinh(x[i]) / sp.cosh(x[i]))],
+    [
+        sp.Sum(
+            x[i] * y[j] * sp.Heaviside(i - k, 1) * sp.Heaviside(j - k, 1), (k, 1, d), (j, 1, d), (i, 1, d)
+        ),
+        -total(i * x[i] * y[i]),
+        -below(j * (x[i] * y[j] + x[j] * y[i])),
+    ],
     [sp.tanh(a), -1, 2 / (1 + sp.exp(2 * a))],
     [sp.sinh(a), sp.cosh(a), -sp.exp(a)],
     [total(x[i] / (2 + 3 * x[i])), -d / 3, total(2 / (6 + 9 * x[i]))],
@@ -66,10 +73,16 @@ def test_only_the_whole_identity_vanishes(terms):
     [
         [total(x[i], m) ** 2, -norm, -2 * below(x[i] * x[j])],
         [below(x[i] * y[j]), -below(y[i] * x[j])],
+        [product(x[i]) * below(x[i] * y[j]), -linear * below(x[i] * y[j])],
+        [
+            total(x[i], k) ** 2,
+            -total(x[i] ** 2, k),
+            -2 * total(total(sp.Heaviside(i - j, 0) * x[i] * x[j], k, j), k),
+        ],
         [below(x[i] * y[j]) / linear, -below(x[i] * y[j])],
         [total(total(sp.Heaviside(i - j, 0) * (x[i] - x[j]) * A[i, j], k, j), k), 0],
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_near_misses_leave_a_residue(terms):
     assert not vanishes(terms)
