@@ -3,7 +3,7 @@
 import sympy as sp
 from sympy import Abs, KroneckerDelta, Max, Min, Piecewise, Rational, Sum, exp, log, sqrt, tanh
 
-from proofs import Cov, E, Var, gaussian, mask, relu
+from proofs import Cov, E, Var, mask, relu
 from tests.claims.names import *
 
 f = sp.Function("f")
@@ -263,6 +263,7 @@ FALSE = {
     "only for a large entry": (eq(Min(x[1], 10**6), x[1]),),
     "only when all signs agree": (le(total(s[i], 8), 7),),
     "zero to the power zero": (gt(a**2 + (a ** (d - 2) - 1) ** 2, 0),),
+    "a cube root of zero": (gt((sp.cbrt(a) + a) ** 2, 0),),
     "a dropped outcome": (ge(r[1], 1),),
     "a kept outcome": (le(r[1], 0),),
     "a positive sign": (le(s[1], 0),),
@@ -273,7 +274,7 @@ FALSE = {
 FALSE_WITH_NO_WITNESS = {
     "relu of a Gaussian": (eq(E(relu(z)), 0),),
     "relu of a Gaussian and a mask": (eq(E(relu(z + r)), 0),),
-    "relu of a mask and a Gaussian": (eq(E(relu(gaussian("g") + r)), 0),),
+    "relu of a Gaussian and a sign": (eq(E(relu(z + s)), 0),),
     "any function": (eq(E(f(r * a)), f(rho * a)),),
     "two functions": (eq(f(a), sp.Function("g")(a)),),
 }

@@ -112,7 +112,7 @@ def test_assumptions_that_nothing_meets_are_an_error(assume):
         (ge(E(sp.sqrt(total(r[i], 4) - 1)), 0), ()),
         (ge(sp.sqrt(-1 - a**2), 0), ()),
         (le(0, sp.sqrt(-1 - a**2)), ()),
-        (eq(*[E(sp.sqrt(total(r[i], 4) - 1))] * 2), ()),
+        (eq(*[E(sp.sqrt(total(r[i], 13) - 1))] * 2), ()),
         (eq(sp.asin(2 + a**2), sp.asin(2 + a**2)), ()),
         (eq(a, a), [sp.IndexedBase("w", integer=True)[1] ** 2 < 1, sp.IndexedBase("w", integer=True)[1] > 0]),
         (eq(a, a), sp.Eq(sp.Symbol("w", rational=True) ** 2, 2)),
