@@ -15,6 +15,7 @@ from proofs.alpha.printed import printed
 from proofs.alpha.setting import Setting
 from proofs.errors import InputError, LimitError, PrecisionError, UndefinedError
 from proofs.evaluate.precision import flint_precision
+from proofs.evaluate.reals import sympy_rational
 from proofs.exact import rational
 
 VERSIONS = ("corrected", "printed")
@@ -106,7 +107,7 @@ class Formulas:
         scalars = {name: sp.Rational(x) for name, x in inputs(model, Fraction(0)).items()}
         del scalars[self.alpha]
         entries = [x for x, count in zip(*grouped(model), strict=True) for _ in range(count)]
-        return scalars | {self.mu[i]: sp.Rational(int(x.p), int(x.q)) for i, x in enumerate(entries, 1)}
+        return scalars | {self.mu[i]: sympy_rational(x) for i, x in enumerate(entries, 1)}
 
     def evaluate(self, name: str, model: Setting, alpha: Any, *, digits: int = 30) -> Number:
         """A formula's value for an ``AlphaModel``, with every digit proved by ball arithmetic.

@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from proofs.claims import axioms
 from proofs.claims.problem import Problem
+from proofs.claims.rules import Rule
 from proofs.claims.solver import Answer, solve
 from proofs.errors import LimitError, PrecisionError, UnsupportedError
 from proofs.evaluate.reals import real_value, with_rising_precision
@@ -195,15 +196,7 @@ class Encoding:
         while before != len(self._ruled):
             before = len(self._ruled)
             for rule in self._problem.rules:
-                places = [
-                    place
-                    for atom in self.names
-                    for entry in atom.poly.all_atoms()
-                    for place in (
-                        rule.places(entry.source, entry.indices) if entry.kind is Kind.ENTRY else ()
-                    )
-                    if all(index.variables <= atom.variables for index in place)
-                ]
+                places = list(self._places(rule))
                 for indices in places or [(Affine((), 1),) * len(rule.indices)]:
                     if (rule, indices) not in self._ruled:
                         self._ruled.add((rule, indices))
@@ -213,6 +206,14 @@ class Encoding:
                             always_read=False,
                         )
                         self._assert(self._condition(rule.condition, place))
+
+    def _places(self, rule: Rule) -> Iterator[tuple[Affine, ...]]:
+        """Where the rule speaks of an entry in play, also inside a sum, unless that sum binds the index."""
+        for atom in self.names:
+            for entry in (inner for inner in atom.poly.all_atoms() if inner.kind is Kind.ENTRY):
+                for place in rule.places(entry.source, entry.indices):
+                    if all(index.variables <= atom.variables for index in place):
+                        yield place
 
     def _comparisons(self) -> Iterator[str]:
         """Monotonicity between values of one function, and equality of entries whose indices coincide."""

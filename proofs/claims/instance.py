@@ -12,7 +12,7 @@ from proofs.claims.problem import Problem
 from proofs.claims.verdict import Witness
 from proofs.errors import LimitError, PrecisionError, UndefinedError, UnsupportedError
 from proofs.evaluate.functions import relu
-from proofs.evaluate.reals import REALS, Real, compare, with_rising_precision
+from proofs.evaluate.reals import REALS, Real, compare, sympy_rational, with_rising_precision
 from proofs.masks.enumerator import symbolic_value
 from proofs.masks.grounding import Grounding, Integers, Node, Role
 from proofs.masks.outcomes import Evaluation
@@ -130,7 +130,8 @@ class Instance:
 
     def witness(self, point: Point) -> Witness:
         values = {
-            variable: _number(point[variable]) for variable in sorted(self.parameters, key=_reading_order)
+            variable: sympy_rational(point[variable])
+            for variable in sorted(self.parameters, key=_reading_order)
         }
         known = {self.parameters[variable]: value for variable, value in values.items()}
         in_reals = Evaluation(REALS, {node: point[variable] for variable, node in self.parameters.items()})
@@ -142,7 +143,7 @@ class Instance:
 def _written(real: Real, side: Node, known: dict[Node, sp.Expr]) -> sp.Expr:
     """The exact value, or its leading digits where that would not fit in memory."""
     try:
-        return _number(real) if isinstance(real, fmpq) else symbolic_value(side, known)
+        return sympy_rational(real) if isinstance(real, fmpq) else symbolic_value(side, known)
     except LimitError:
         return sp.Float(real.mid(), _SHOWN_DIGITS)
 
@@ -150,10 +151,6 @@ def _written(real: Real, side: Node, known: dict[Node, sp.Expr]) -> sp.Expr:
 def _reading_order(variable: sp.Basic) -> tuple[Any, ...]:
     indices = tuple(map(int, getattr(variable, "indices", ()))) if isinstance(variable, sp.Indexed) else ()
     return len(indices), str(getattr(variable, "base", variable)), indices
-
-
-def _number(value: fmpq) -> sp.Expr:
-    return sp.Rational(int(value.p), int(value.q))
 
 
 def fits_marks(variable: sp.Basic, value: fmpq) -> bool:
@@ -165,7 +162,7 @@ def fits_marks(variable: sp.Basic, value: fmpq) -> bool:
     marks = variable.base.assumptions0 if isinstance(variable, sp.Indexed) else variable.assumptions0
     if isinstance(variable, sp.Idx):
         marks = {"integer": True}
-    number = _number(value)
+    number = sympy_rational(value)
     return all(getattr(number, f"is_{mark}", None) == wanted for mark, wanted in marks.items())
 
 

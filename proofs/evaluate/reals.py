@@ -46,6 +46,10 @@ def sign(value: Real) -> int:
     raise PrecisionError("The ball contains 0.")
 
 
+def sympy_rational(value: fmpq) -> sp.Expr:
+    return sp.Rational(int(value.p), int(value.q))
+
+
 def real_value(number: sp.Expr) -> Real:
     """A SymPy number as a fraction, or as a ball at the current ``flint_precision``."""
     return Program([number], [], REALS)()[0]

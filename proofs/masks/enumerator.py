@@ -10,7 +10,7 @@ from proofs.errors import InputError, UnsupportedError
 from proofs.evaluate.arithmetics import SYMBOLIC
 from proofs.evaluate.nodes import Arithmetic, Operation
 from proofs.evaluate.precision import flint_precision
-from proofs.evaluate.reals import PRECISIONS, REALS
+from proofs.evaluate.reals import PRECISIONS, REALS, sympy_rational
 from proofs.masks.budget import spend, work_limit
 from proofs.masks.grounding import Grounding, Node, Role
 from proofs.masks.moments import E
@@ -58,7 +58,7 @@ def symbolic_value(root: Node, values: dict[Node, sp.Expr]) -> sp.Expr:
     return sp.Add(
         *(
             sp.Mul(
-                sp.Rational(int(coefficient.p), int(coefficient.q)),
+                sympy_rational(coefficient),
                 *(meaning ** int(power) for meaning, power in zip(meanings, powers, strict=False) if power),
             )
             for powers, coefficient in (result + 0 * generators[0]).terms()

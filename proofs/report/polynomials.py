@@ -8,6 +8,8 @@ from typing import Any
 import sympy as sp
 from flint import fmpq, fmpq_mpoly_ctx
 
+from proofs.evaluate.reals import sympy_rational
+
 LONG_SUM = 40
 MAX_VARIABLES = 200
 MAX_DEGREE = 200
@@ -41,7 +43,7 @@ def regrouped(total: sp.Expr, name: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
 
     def written(factor: Polynomial) -> sp.Expr:
         parts = [
-            sp.Mul(sp.Rational(int(number.p), int(number.q)), *map(sp.Pow, variables, map(int, powers)))
+            sp.Mul(sympy_rational(number), *map(sp.Pow, variables, map(int, powers)))
             for powers, number in factor.terms()
         ]
         return name(sp.Add(*parts)) if len(parts) > 2 else sp.Add(*parts)

@@ -16,7 +16,7 @@ from flint import fmpq
 from proofs.evaluate.functions import relu
 from proofs.evaluate.nodes import Arithmetic
 from proofs.evaluate.program import Program
-from proofs.evaluate.reals import REALS
+from proofs.evaluate.reals import REALS, sympy_rational
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks.dropout import Dropout, T
@@ -85,7 +85,7 @@ def reached(situation: Situation) -> sp.Rational:
         abs(program(*first, *second, *mixture)[0])
         for first, second, mixture in product(units, units, mixtures)
     )
-    return sp.Rational(int(best.p), int(best.q))
+    return sympy_rational(best)
 
 
 def is_never_exceeded(situation: Situation, value: sp.Rational) -> bool:

@@ -21,6 +21,7 @@ from proofs.catalog.seddik.transform import fixed_point
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.verdict import Status, Step, Verdict, Witness
 from proofs.evaluate.arithmetics import SYMBOLIC
+from proofs.evaluate.reals import sympy_rational
 
 M = sp.Function("M")
 """The margin m/√ν, as it is shown."""
@@ -32,7 +33,7 @@ def squared_margin(setting: Setting, point: sp.Expr, q: sp.Symbol | None = None)
     """m²/ν at α = ``point``, exactly. Since m > 0, the test error falls as it grows."""
     values, counts = grouped(setting)
     given = {name: sp.Rational(x) for name, x in inputs(setting, Fraction(0)).items()}
-    given |= {alpha: sp.S(point), mu[j]: np.array([sp.Rational(int(x.p), int(x.q)) for x in values])}
+    given |= {alpha: sp.S(point), mu[j]: np.array([sympy_rational(x) for x in values])}
     given[limit.q] = sp.radsimp(stieltjes(setting.ridge, c=setting.c)) if q is None else q
     found = CORRECTED.values(given, counts, SYMBOLIC)
     return found[limit.m] ** 2 / found[limit.nu]

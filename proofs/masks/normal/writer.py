@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, count
 
 import sympy as sp
-from flint import fmpq
 
+from proofs.evaluate.reals import sympy_rational
 from proofs.masks.moments import E
 from proofs.masks.normal.indices import Affine, Range
 from proofs.masks.normal.polynomial import Atom, Kind, Monomial, Poly
@@ -22,10 +22,6 @@ def to_sympy(poly: Poly, reader: Reader) -> sp.Expr:
 
 def _is_scalar(atom: Atom) -> bool:
     return all(inner.kind in (Kind.SYMBOL, Kind.INVERSE) for inner in atom.poly.all_atoms())
-
-
-def _number(value: fmpq) -> sp.Expr:
-    return sp.Rational(int(value.p), int(value.q))
 
 
 def _indicator(larger: sp.Expr, smaller: sp.Expr, *, strict: bool, in_sum: bool) -> sp.Expr:
@@ -82,11 +78,13 @@ class _Writer:
             if (form := factor.as_index()) is not None and self._facts.holds(form * -1):
                 factors[position], constant = (factor * -1, power), constant * (-1) ** (power % 2)  # d − 1
         return sp.Mul(
-            _number(constant), *(self._expanded(factor, names) ** power for factor, power in factors)
+            sympy_rational(constant), *(self._expanded(factor, names) ** power for factor, power in factors)
         )
 
     def _expanded(self, poly: Poly, names: Names) -> sp.Expr:
-        return sp.Add(*(_number(c) * self._monomial(monomial, names) for monomial, c in poly.terms.items()))
+        return sp.Add(
+            *(sympy_rational(c) * self._monomial(monomial, names) for monomial, c in poly.terms.items())
+        )
 
     def _monomial(self, monomial: Monomial, names: Names) -> sp.Expr:
         return sp.Mul(*(self._atom(atom, names) ** power for atom, power in monomial))
