@@ -1,114 +1,90 @@
-"""Small wrong versions of a source file's functions."""
+"""Every mutant of a source file, under a name that outlives edits elsewhere in the file."""
 
 import ast
-import copy
-import functools
-import gc
-import types
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-_SWAPS = {
-    ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add, ast.And: ast.Or, ast.Or: ast.And,
-    ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq,
-}  # fmt: skip
-_OPPOSITES = {"all": "any", "any": "all", "min": "max", "max": "min"}
-_ACCOUNTING = {"spend", "work_limit"}
+from tests.mutation.operators import changes
+
+_CONTEXT = 24
+_NOT_RUN = ("annotation", "returns", "decorator_list", "bases")
 
 
 @dataclass(frozen=True)
 class Mutant:
+    """``ancestors`` leads from the module down to ``node``, which ``replacement`` stands in for."""
+
     path: Path
-    position: int
-    variant: int
-    lines: range
-    label: str
+    name: str
+    ancestors: tuple[ast.AST, ...]
+    node: ast.AST
+    replacement: ast.AST
+
+    @property
+    def label(self):
+        return f"{self.path.as_posix()} {self.name}"
+
+    @property
+    def statement(self):
+        return next(node for node in (self.node, *self.ancestors[::-1]) if isinstance(node, ast.stmt))
+
+    @property
+    def function(self):
+        """The outermost function whose body holds the change. None for a constant or a default."""
+        outer = (node for node in self.ancestors if isinstance(node, ast.FunctionDef))
+        return next((function for function in outer if function is not self.statement), None)
 
 
-def _variants(node):
-    """Nodes that could stand in place of ``node``."""
-    changed = copy.copy(node)
-    if isinstance(node, ast.BoolOp):  # each condition of a guard must matter
-        for dropped in node.values:
-            kept = [value for value in node.values if value is not dropped]
-            yield ast.BoolOp(node.op, kept) if len(kept) > 1 else kept[0]
-    elif isinstance(node, ast.BinOp | ast.AugAssign) and type(node.op) in _SWAPS:
-        changed.op = _SWAPS[type(node.op)]()
-        yield changed
-    elif isinstance(node, ast.Compare) and type(node.ops[-1]) in _SWAPS:
-        changed.ops = [*node.ops[:-1], _SWAPS[type(node.ops[-1])]()]
-        yield changed
-    elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.USub):
-        yield node.operand
-    elif isinstance(node, ast.Constant) and isinstance(node.value, int):
-        yield ast.Constant(not node.value if isinstance(node.value, bool) else node.value + 1)
-    elif isinstance(node, ast.Name) and node.id in _OPPOSITES:
-        yield ast.Name(_OPPOSITES[node.id], ast.Load())
-    elif isinstance(node, ast.If | ast.IfExp) and not any(
-        isinstance(n, ast.NamedExpr) for n in ast.walk(node.test)
-    ):
-        changed.test = ast.Constant(False)
-        yield changed
-    elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and not _is_accounting(node.value):
-        yield ast.Pass()
-
-
-def _is_accounting(node):
-    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in _ACCOUNTING
-
-
-def _sites(node, statement=None):
-    """Each node inside a function's body, with the statement that holds it. Messages and budgets are left alone."""
-    if _is_accounting(node) or isinstance(node, ast.Raise):
-        return
-    if statement is not None:
-        yield node, statement
-    is_function = isinstance(node, ast.FunctionDef)
-    for child in node.body if is_function else ast.iter_child_nodes(node):
-        starts_statement = isinstance(child, ast.stmt) and (is_function or statement is not None)
-        yield from _sites(child, child if starts_statement else statement)
-
-
-def _first_line(node):
-    return ast.unparse(node).splitlines()[0][:70]
+def sources(roots):
+    return [path for root in roots for path in (sorted(root.rglob("*.py")) or [root])]
 
 
 def mutants_of(path):
-    for position, (node, statement) in enumerate(_sites(ast.parse(path.read_text()))):
-        for variant, changed in enumerate(_variants(node)):
-            label = f"{path}:{node.lineno}:{node.col_offset} {_first_line(node)} → {_first_line(changed)}"
-            yield Mutant(path, position, variant, range(statement.lineno, node.end_lineno + 1), label)
+    seen = Counter()
+    for ancestors, node in _sites(ast.parse(path.read_text(encoding="utf-8"))):
+        for change in changes(node, ancestors[-1]):
+            name = f"{_scope(ancestors)}: {_described(ancestors, node, change)}"
+            seen[name] += 1
+            name += f" #{seen[name]}" * (seen[name] > 1)
+            yield Mutant(path, name, ancestors, node, change.replacement)
 
 
-@functools.cache
-def loaded(path):
-    """The file's live functions, and the caches that hold their results."""
-    filename = str(path.resolve())
-    functions = [item for item in gc.get_objects() if type(item) is types.FunctionType]
-    own = [f for f in functions if f.__code__.co_filename == filename and "<" not in f.__code__.co_qualname]
-    caches = [item for item in gc.get_objects() if type(item) is type(loaded) and item.__wrapped__ in own]
-    return own, caches
+def swap(parent, old, new):
+    for field, value in ast.iter_fields(parent):
+        if value is old:
+            setattr(parent, field, new)
+        elif isinstance(value, list):
+            value[:] = [new if item is old else item for item in value]
 
 
-def install(mutant):
-    """Swaps the code of the loaded functions, in this process only."""
-    tree = ast.parse(mutant.path.read_text())
-    target = list(_sites(tree))[mutant.position][0]
+def _sites(parent, ancestors=()):
+    """Error messages and the prices of steps are left alone."""
+    ancestors = (*ancestors, parent)
+    for field, value in ast.iter_fields(parent):
+        for node in () if field in _NOT_RUN else value if isinstance(value, list) else [value]:
+            is_price = isinstance(node, ast.Expr) and ast.unparse(node).startswith("spend(")
+            if isinstance(node, ast.AST) and not isinstance(node, ast.Raise) and not is_price:
+                yield ancestors, node
+                yield from _sites(node, ancestors)
 
-    class Swap(ast.NodeTransformer):
-        def visit(self, node):
-            if node is target:
-                return ast.copy_location(list(_variants(node))[mutant.variant], node)
-            return self.generic_visit(node)
 
-    filename = str(mutant.path.resolve())
-    pending, codes = [compile(ast.fix_missing_locations(Swap().visit(tree)), filename, "exec")], {}
-    while pending:
-        code = pending.pop()
-        codes[code.co_qualname] = code
-        pending += [inner for inner in code.co_consts if isinstance(inner, types.CodeType)]
-    functions, caches = loaded(mutant.path)
-    for function in functions:
-        function.__code__ = codes[function.__code__.co_qualname]
-    for cache in caches:
-        cache.cache_clear()
+def _scope(ancestors):
+    names = [node.name for node in ancestors if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    return names[-1] if names else "module"
+
+
+def _described(ancestors, node, change):
+    """As «before → after», with a little of the code on either side."""
+    root = next(part for part in (*ancestors, node) if not isinstance(getattr(part, "body", None), list))
+    head = tail = ""
+    if root is not change.part:
+        parent = next(part for part in ast.walk(root) if change.part in ast.iter_child_nodes(part))
+        marker = ast.Name("¤")
+        swap(parent, change.part, marker)
+        head, _, tail = ast.unparse(root).partition("¤")
+        swap(parent, marker, change.part)
+    before = ast.unparse(change.part)
+    if len(before) > 2 * _CONTEXT:
+        before = f"{before[:_CONTEXT]}…{before[-_CONTEXT:]}"
+    return f"{head[-_CONTEXT:]}«{before} → {change.becomes}»{tail[: _CONTEXT // 2]}".strip()

@@ -1,0 +1,105 @@
+"""Putting a mutant in place of the code that is already loaded, in this process only."""
+
+import ast
+import dataclasses
+import functools
+import gc
+import importlib
+import sys
+import types
+
+from tests.mutation.mutants import swap
+
+
+def module_of(path):
+    return importlib.import_module(".".join(path.with_suffix("").parts).removesuffix(".__init__"))
+
+
+@functools.cache
+def loaded(path):
+    """The file's live functions, and the caches that hold their results."""
+    filename, everything = module_of(path).__file__, gc.get_objects()
+    functions = [item for item in everything if type(item) is types.FunctionType]
+    own = [f for f in functions if f.__code__.co_filename == filename and "<" not in f.__code__.co_qualname]
+    caches = [item for item in everything if type(item) is type(loaded) and item.__wrapped__ in own]
+    return own, caches
+
+
+def install(mutant):
+    """False if the module could not even be imported with this change."""
+    replacement = ast.fix_missing_locations(ast.copy_location(mutant.replacement, mutant.node))
+    swap(mutant.ancestors[-1], mutant.node, replacement)
+    module, (functions, caches) = module_of(mutant.path), loaded(mutant.path)
+    if mutant.function is not None:
+        _replace_code(mutant.ancestors[1], module, functions)
+    elif isinstance(mutant.statement, ast.FunctionDef):
+        _replace_defaults(mutant, module, functions)
+    elif isinstance(mutant.ancestors[1], ast.ClassDef):
+        _replace_attribute(mutant.statement, getattr(module, mutant.ancestors[1].name), module)
+    else:
+        try:
+            _replace_constants(mutant.statement, mutant.ancestors[0], module)
+        except (ArithmeticError, TypeError, ValueError):
+            return False
+    for cache in caches:
+        cache.cache_clear()
+    return True
+
+
+def _compiled(statement, module):
+    return compile(ast.Module([statement], []), module.__file__, "exec")
+
+
+def _value(expression, module):
+    return eval(compile(ast.Expression(expression), module.__file__, "eval"), vars(module))
+
+
+def _replace_code(definition, module, functions):
+    pending, codes = [_compiled(definition, module)], {}
+    while pending:
+        code = pending.pop()
+        codes[code.co_qualname] = code
+        pending += [inner for inner in code.co_consts if isinstance(inner, types.CodeType)]
+    for function in functions:
+        function.__code__ = codes.get(function.__code__.co_qualname, function.__code__)
+
+
+def _replace_defaults(mutant, module, functions):
+    name = ".".join(
+        node.name for node in mutant.ancestors if isinstance(node, ast.ClassDef | ast.FunctionDef)
+    )
+    [function] = (function for function in functions if function.__code__.co_qualname == name)
+    arguments = mutant.statement.args
+    keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    function.__defaults__ = tuple(_value(default, module) for default in arguments.defaults)
+    function.__kwdefaults__ = {key.arg: _value(default, module) for key, default in keywords if default}
+
+
+def _replace_attribute(statement, owner, module):
+    [name], value = _names(statement, ast.Store), _value(statement.value, module)
+    if not dataclasses.is_dataclass(owner):
+        setattr(owner, name, value)
+    elif not isinstance(value, dataclasses.Field):
+        defaults = owner.__init__.__defaults__
+        fields = zip(dataclasses.fields(owner)[-len(defaults) :], defaults, strict=True)
+        owner.__init__.__defaults__ = tuple(value if field.name == name else old for field, old in fields)
+
+
+def _replace_constants(statement, tree, module):
+    """Also those computed from them, and the copies that the package's other modules imported."""
+    before, changed = dict(vars(module)), set()
+    for later in tree.body[tree.body.index(statement) :]:
+        if later is statement or (isinstance(later, ast.Assign) and changed & _names(later, ast.Load)):
+            exec(_compiled(later, module), vars(module))
+            changed |= _names(later, ast.Store) & before.keys()
+    package = module.__name__.partition(".")[0]
+    for other in (other for name, other in sys.modules.items() if name.startswith(f"{package}.")):
+        for name in changed:
+            if vars(other).get(name) is before[name]:
+                setattr(other, name, getattr(module, name))
+
+
+def _names(statement, use):
+    return {
+        node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)
+    }
