@@ -145,10 +145,16 @@ class Search:
             try:
                 return action()
             except (LimitError, UnsupportedError) as error:
-                self.obstacle = str(error)
+                self.obstacle = self._out_of_steps() if budget.left < 0 else str(error)
                 return None
             finally:
                 self._steps -= allowed - max(budget.left, 0)
+
+    def _out_of_steps(self) -> str:
+        return (
+            f"The search is past its limit of {SEARCH_STEPS * self.depth:,} steps; "
+            "try a smaller size or a lower power."
+        )
 
     def _instance(self, sizes: Sizes) -> Instance | None:
         if self._instances.get(sizes) is None:

@@ -6,15 +6,14 @@ import sympy as sp
 import proofs
 from proofs.claims import encoding
 from proofs.claims.check import _Inquiry
-from proofs.claims.problem import conditions_of, pose, relations_of
 from proofs.claims.solver import Answer
 from tests.claims.examples import FALSE, FALSE_WITH_NO_WITNESS, TRUE
+from tests.claims.posing import posed
 
 
 def provable(claim, assume=()):
     """Whether the provers accept the claim when no witness search runs before them."""
-    problems = [pose(relation, conditions_of(assume)) for relation in relations_of(claim)]
-    return all(_Inquiry(problem, deep=False)._proof() for problem in problems)
+    return all(_Inquiry(problem, deep=False)._proof() for problem in posed(claim, assume))
 
 
 def checked(claim, assume=()):
