@@ -7,6 +7,8 @@ import sympy as sp
 import z3
 
 from proofs.claims import axioms
+from tests.claims.names import a, b, ge, gt, le, lt, u
+from tests.claims.test_examples import provable
 
 POINTS = [
     sign * sp.Rational(text) for text in ("1/1000", "1/2", "1", "3/2", "2", "7") for sign in (1, -1)
@@ -56,5 +58,24 @@ def test_hyperbolic_functions(function):
 
 
 def test_powers():
-    for b, t in pairs(POINTS, POINTS):
-        assert not (b**t).is_real or holds(axioms.POWER, b=b, t=t, v=b**t), (b, t)
+    for base, t in pairs(POINTS, POINTS):
+        assert not (base**t).is_real or holds(axioms.POWER, b=base, t=t, v=base**t), (base, t)
+
+
+SHARP = [
+    *((lt(f(a) ** 2, 1),) for f in (sp.tanh, sp.erf)),
+    *((gt(f(u), 0),) for f in (sp.tanh, sp.sinh, sp.asinh, sp.atan, sp.erf)),
+    *((lt(f(u), u),) for f in (sp.tanh, sp.asinh, sp.atan)),
+    *((lt(f(a), f(b)), a < b) for f in (sp.exp, sp.sinh, sp.tanh, sp.asinh, sp.atan, sp.erf)),
+    (gt(sp.exp(u), 1 + u + u**2 / 2),), (lt(sp.exp(-u), 1 / (1 + u)),), (lt(sp.log(1 + u), u),), (gt(sp.log(1 + u), u / (1 + u)),),
+    (gt(sp.sinh(u), u),), (gt(sp.atanh(u), u),), (ge(sp.acosh(a), 0),), (ge(sp.cosh(a), 1 + a**2 / 2),), (lt(sp.erfc(a), 2),), (gt(sp.erfc(a), 0),),
+    (gt(sp.erfc(a), sp.erfc(b)), a < b), (le(sp.sin(a) ** 2, 1),), (le(sp.sin(a) ** 2, a**2),), (le(sp.cos(a) ** 2, 1),), (ge(sp.cos(a), 1 - a**2 / 2),),
+    (gt(sp.floor(a), a - 1),), (le(sp.floor(a), a),), (lt(sp.ceiling(a), a + 1),), (ge(sp.ceiling(a), a),),
+    (gt(a**b, 0), a > 0), (le(a**b, 1), [a >= 0, a <= 1, b >= 0]), (le(a**b, a), [a >= 0, a <= 1, b >= 1]),
+    (ge(a**b, 1), [a >= 1, b >= 0]), (ge(a**b, 1 + b * (a - 1)), [a >= 0, b >= 1]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("case", SHARP, ids=str)
+def test_each_bound_gives_its_proof(case):
+    assert provable(*case)

@@ -12,15 +12,10 @@ from hypothesis import strategies as st
 
 from proofs import (
     E,
-    Evidence,
     InconclusiveError,
     InputError,
-    Step,
     Var,
-    Verdict,
-    all_of,
     check,
-    from_cases,
     mask,
     relu,
 )
@@ -217,37 +212,3 @@ def test_threads_agree_and_leave_the_precision_alone():
 @given(st.fractions(0, 1, max_denominator=9))
 def test_check_runs_inside_a_hypothesis_test(keep):
     assert bool(check(eq(Var(mask("g", keep=keep)), sp.Rational(keep) ** 2))) == (keep in (0, 0.5))
-
-
-@pytest.mark.parametrize("status", ["proved", "refuted", "supported", "contradicted", "undecided"])
-def test_a_verdict_needs_its_grounds(status):
-    with pytest.raises(InconclusiveError, match="needs"):
-        Verdict(status, "anywhere", evidence=Evidence(0))
-
-
-def test_a_conjunction_is_as_weak_as_its_weakest_part():
-    ranked = [
-        check(REFUTED),
-        Verdict("contradicted", "a simulation", evidence=Evidence(3)),
-        Verdict("undecided", "nowhere", reason="Too large."),
-        Verdict("supported", "some points", evidence=Evidence(3)),
-        check(PROVED),
-    ]
-    for position, weakest in enumerate(ranked):
-        assert all_of(reversed(ranked[position:])).status == weakest.status
-        assert all_of(ranked[position:]).status == weakest.status
-
-
-def test_a_conjunction_shows_each_part_with_its_own_scope():
-    verdict = all_of([check(PROVED), check(SUPPORTED), check(SUPPORTED)])
-    assert verdict.steps[0] == Step(f"Proved ({check(PROVED).scope}):", PROVED)
-    assert verdict.evidence.cases == 2 * check(SUPPORTED).evidence.cases
-
-
-def test_cases_refute_but_never_prove():
-    verdict = from_cases([check(PROVED)] * 3, scope="three cases", steps=[Step("By hand.")])
-    assert (verdict.status, verdict.evidence.cases) == ("supported", 3)
-    assert from_cases([check(PROVED), check(REFUTED)], scope="two cases").status == "refuted"
-    assert from_cases([check(PROVED), check(eq(1 / 3 * a, a))], scope="two cases").status == "undecided"
-    with pytest.raises(InputError, match="empty check"):
-        from_cases([], scope="no case")

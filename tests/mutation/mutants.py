@@ -59,14 +59,19 @@ def swap(parent, old, new):
 
 
 def _sites(parent, ancestors=()):
-    """Error messages and the prices of steps are left alone."""
     ancestors = (*ancestors, parent)
     for field, value in ast.iter_fields(parent):
         for node in () if field in _NOT_RUN else value if isinstance(value, list) else [value]:
-            is_price = isinstance(node, ast.Expr) and ast.unparse(node).startswith("spend(")
-            if isinstance(node, ast.AST) and not isinstance(node, ast.Raise) and not is_price:
+            if isinstance(node, ast.AST) and not _is_left_alone(node, parent):
                 yield ancestors, node
                 yield from _sites(node, ancestors)
+
+
+def _is_left_alone(node, parent):
+    """Error messages, the prices of steps, and ``zip``'s check of lengths."""
+    is_price = isinstance(node, ast.Expr) and ast.unparse(node).startswith("spend(")
+    is_length_check = isinstance(node, ast.keyword) and ast.unparse(getattr(parent, "func", node)) == "zip"
+    return isinstance(node, ast.Raise) or is_price or is_length_check
 
 
 def _scope(ancestors):

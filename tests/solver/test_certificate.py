@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
-from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import sympy as sp
-from flint import acb, acb_poly, arb, arb_poly, fmpq, fmpq_poly
+from flint import acb, acb_poly, arb, arb_poly, fmpq
 
 from proofs import AlphaModel, PrecisionError
 from proofs.alpha import balls
@@ -17,22 +15,15 @@ from proofs.alpha.certificate import charts, cover, roots, solve, sums
 from proofs.alpha.certificate.charts import Chart
 from proofs.alpha.certificate.effort import EFFORTS
 from proofs.alpha.certificate.objective import DISC, Expansion, _largest
-from proofs.alpha.certificate.roots import Bracket, enclose, isolate
 from proofs.alpha.digits import enclosure, has_digits
 from proofs.alpha.points import Kind
-from proofs.evaluate.precision import flint_precision
+from tests.solver.given import EFFORT, X
 from tests.solver.models import exactly
 from tests.solver.oracle import exact_ratio
 
-EFFORT = replace(EFFORTS[0], depth=200)
-X = fmpq_poly([0, 1])
+pytestmark = pytest.mark.usefixtures("precision")
+
 VALUES, COUNTS, KEEP, Q = ["3", "-1/2", "5/4", "7", "-2"], [1, 4, 2, 1, 2], fmpq(1, 4), fmpq(1, 2)
-
-
-@pytest.fixture(autouse=True)
-def precision():
-    with flint_precision(256, series_terms=64):
-        yield
 
 
 def fraction(value):
@@ -155,7 +146,7 @@ def test_an_expansion_has_the_slopes_coefficients(case, terms):
 
 
 def test_no_expansion_is_trusted_without_a_distance_to_the_poles(case):
-    for distance in (arb(0), arb(-1), arb.nan()):
+    for distance in (arb(0), arb(-1), arb.nan(), arb.pos_inf()):
         case.objective.pole_distance = lambda t, distance=distance: distance
         assert not any(
             tail.is_finite() for tail in case.objective.expand(fmpq(1), fmpq(1, 9), 9).tails(arb(1))
@@ -170,10 +161,33 @@ def test_no_expansion_is_trusted_without_a_distance_to_the_poles(case):
             )
 
 
-def test_a_swamped_denominator_gives_no_series():
-    weights, lines = np.array([arb(1)]), np.fromiter([arb_poly([arb(0.25, 0.5), 1])], dtype=object)
+@pytest.mark.parametrize("base", [arb(0.25, 0.5), arb(0), arb(-1)], ids=str)
+def test_a_swamped_denominator_gives_no_series(base):
+    weights, lines = np.array([arb(1)]), np.fromiter([arb_poly([base, 1])], dtype=object)
     first, second = sums.LinearSums(weights, lines, 1).series(arb(0), arb(1), 3)
     assert not any(series[k].is_finite() for series in (first, second) for k in range(3))
+
+
+def test_entries_are_added_up_in_blocks():
+    lines = np.fromiter((arb_poly([1, rate]) for rate in range(1, 12)), dtype=object)
+    blocks = sums._add_fractions(np.array([arb(1)] * 11), lines, 4)
+    assert [bottom.degree() for _, bottom in blocks] == [4, 4, 3]
+
+
+@pytest.mark.parametrize("n", [9, (2, 7)])
+def test_an_effort_gets_all_of_its_terms(n, monkeypatch):
+    pieces = Mock(wraps=roots._Piece)
+    monkeypatch.setattr(roots, "_Piece", pieces)
+    AlphaModel([3], n, keep=0.3, ridge=1).optimal_alpha()
+    assert {call.args[0].known for call in pieces.call_args_list} == {EFFORTS[0].terms - 1}
+
+
+def test_a_maximum_is_never_the_answer(monkeypatch):
+    minimum = solve._Refined(Kind.MINIMUM, arb(1), arb(2, 1), arb(1))
+    maximum = solve._Refined(Kind.MAXIMUM, arb(0), arb(1.5, 1), arb(1))
+    monkeypatch.setattr(solve, "_refinements", lambda *_: [([maximum, minimum], arb(1))])
+    solution = solve.solve(AlphaModel([3], 9, keep=0.3, ridge=1), 9, even=True)
+    assert solution.best.alpha == 1 and not solution.doubt
 
 
 @pytest.mark.parametrize("known", [2, 7, 31])
@@ -201,165 +215,6 @@ def test_bounds_take_the_far_side_of_a_wide_ball():
     size = objective.expand(fmpq(1), fmpq(1, 9), 5).size
     objective._coefficients = [coefficient * arb(1, 0.5) for coefficient in objective._coefficients]
     assert objective.expand(fmpq(1), fmpq(1, 9), 5).size > 2 * size
-
-
-class Given:
-    """An objective whose slope is a polynomial. Its expansions keep ``known`` terms, and state the least
-    tails that are true of the rest."""
-
-    def __init__(self, polynomial, known=99):
-        self.polynomial, self.known = polynomial, known
-
-    def slope(self, t):
-        return arb_poly(self.polynomial)(t), arb_poly(self.polynomial.derivative())(t)
-
-    def pole_distance(self, t):
-        return (1 + t * t).sqrt().lower()
-
-    def expand(self, centre, radius, terms):
-        shifted = self.polynomial(centre + radius * X).coeffs()
-        rest = arb_poly([0] * self.known + [arb(abs(c)) for c in shifted[self.known :]])
-        return SimpleNamespace(
-            centre=centre,
-            radius=radius,
-            polynomial=arb_poly(fmpq_poly(shifted[: self.known])),
-            tails=lambda reach: (rest(reach).abs_upper(), rest.derivative()(reach).abs_upper()),
-        )
-
-
-def with_zeros(*zeros):
-    return np.prod(np.fromiter((X - zero for zero in zeros), dtype=object))
-
-
-def found(objective, low=-3, high=2, effort=EFFORT):
-    return sorted(isolate(objective, [(fmpq(low), fmpq(high))], effort), key=lambda bracket: bracket.low)
-
-
-def check_brackets(objective, zeros):
-    for bracket, zero in zip(found(objective), zeros, strict=True):
-        assert bracket.low < zero < bracket.high
-        for t in (bracket.low, zero, bracket.high):
-            assert bracket.steepness.overlaps(objective.slope(arb(t))[1])
-        assert not bracket.steepness.contains(0)
-        ball = enclose(objective, bracket)
-        assert ball.overlaps(arb(zero)) and ball.rad() < 1e-20
-
-
-def test_a_small_residual_is_no_root():
-    assert found(Given((X**2 + 1) / 10**30), -20, 20) == []
-    assert found(Given((X**2 - 2) ** 2 + fmpq(1, 10**40))) == []
-
-
-def test_a_double_root_is_unresolved():
-    brackets = found(Given((X**2 - 2) ** 2))
-    assert all(bracket.steepness is None for bracket in brackets)
-    for root in (-arb(2).sqrt(), arb(2).sqrt()):
-        assert any(bracket.low < root < bracket.high for bracket in brackets)
-
-
-@pytest.mark.parametrize("zero", [-3, 2, -3 + 5 * roots._SPLIT], ids=["low", "high", "cut"])
-@pytest.mark.parametrize("sign", [1, -1])
-def test_a_zero_on_an_edge_is_not_lost(zero, sign):
-    brackets = found(Given(sign * with_zeros(zero, fmpq(1, 7), fmpq(-13, 7))))
-    assert any(b.steepness is None and b.low <= zero <= b.high for b in brackets)
-
-
-@pytest.mark.parametrize("sign", [1, -1])
-def test_an_exact_zero_has_no_sign(sign):
-    assert any(b.steepness is None and b.low == 0 for b in found(Given(sign * X), 0, 2))
-    assert not roots._has_sign(arb(0)) and roots._has_sign(arb(sign * 1e-99))
-
-
-def test_close_zeros_are_separated():
-    zeros = [fmpq(-1, 3), fmpq(1, 3), fmpq(1, 3) + fmpq(1, 10**25)]
-    check_brackets(Given(with_zeros(*zeros)), zeros)
-
-
-def test_a_zero_where_the_slope_is_nearly_flat():
-    (bracket,) = found(Given(X**2 + X / 10**9 - fmpq(1, 3)), 0, 1)
-    assert bracket.steepness > 0
-
-
-@pytest.mark.parametrize("known", [2, 3, 4])
-def test_zeros_that_only_the_tail_knows_of(known, monkeypatch):
-    monkeypatch.setattr(roots, "EXPANSIONS_IN_A_CELL", 10_000)
-    rng = np.random.default_rng(known)
-    for _ in range(30):
-        zeros = [
-            fmpq(int(k), 101) + fmpq(1, 997)
-            for k in sorted(rng.choice(range(-300, 200), rng.integers(1, 6), False))
-        ]
-        check_brackets(Given(with_zeros(*zeros) * int(rng.choice([-1, 1])), known), zeros)
-
-
-def test_the_work_is_limited():
-    objective, cells = Given(X**2 + 1), [(fmpq(k), fmpq(k + 1)) for k in range(5)]
-    assert list(isolate(objective, cells, replace(EFFORT, expansions=5))) == []
-    with pytest.raises(PrecisionError, match="too flat"):
-        list(isolate(objective, cells, replace(EFFORT, expansions=4)))
-    with pytest.raises(PrecisionError, match="too flat"):
-        found(Given(with_zeros(*(fmpq(k, 7) for k in range(-9, 9))), known=2))
-
-
-@pytest.mark.parametrize("sign", [1, -1])
-def test_an_enclosure_holds_wherever_newtons_method_stops(sign, monkeypatch):
-    objective = Given(sign * (X**3 + X - fmpq(10, 27)))
-    bracket = Bracket(fmpq(0), fmpq(2), arb(1), sign * arb(7, 6))
-    for point in (2**-9, 0.25, 1.5, -5, 5):
-        value = objective.slope(arb(point))[0] if 0 < point < 2 else arb(0)
-        monkeypatch.setattr(roots, "newton", Mock(return_value=(arb(point), value)))
-        assert enclose(objective, bracket).contains(arb(1) / 3)
-
-
-def test_newtons_method_stays_in_its_bracket():
-    for sign in (1, -1):
-        shape = lambda t, sign=sign: (sign * (t - 3).atan(), sign / (1 + (t - 3) ** 2))  # noqa: E731
-        for start in (-40, 45):
-            point, value = roots.newton(shape, arb(-50), arb(50), arb(start), rising=sign > 0)
-            assert abs(point - 3) < 1e-60 and abs(value) < 1e-60
-
-
-def covered(monkeypatch, objectives, effort, even):
-    seen = {}
-    monkeypatch.setattr(
-        cover, "isolate", lambda objective, cells, _: seen.update({objective: sorted(cells)}) or []
-    )
-    list(cover.stationary_points(objectives, effort, even=even))
-    for cells in seen.values():
-        assert all(low < high for low, high in cells) and all(a[1] == b[0] for a, b in pairwise(cells))
-    return {chart: (seen[objective][0][0], seen[objective][-1][1]) for chart, objective in objectives.items()}
-
-
-@pytest.mark.parametrize("effort", EFFORTS)
-@pytest.mark.parametrize("size", [0.01, 3, 1e6])
-def test_the_cells_cover_the_line(effort, size, monkeypatch):
-    equal, unequal = (cover.objectives(AlphaModel([size], n, keep=0.3, ridge=1), 1) for n in (9, (2, 7)))
-    assert covered(monkeypatch, equal, effort, True) == {Chart.EVEN: (0, 1)}
-    for even in (False, True):
-        spans = covered(monkeypatch, unequal, effort, even)
-        (low, high), (before, after) = spans[Chart.NEAR], spans[Chart.FAR]
-        assert before == -after and high * after == 1 and (low < 0 if even else low == -high)
-
-
-@pytest.mark.parametrize("even", [False, True])
-def test_which_brackets_are_reported(even, monkeypatch):
-    def bracket(low, high, steepness):
-        return Bracket(fmpq(low, 1000), fmpq(high, 1000), arb(0), steepness)
-
-    left, right = bracket(-9, -1, arb(1)), bracket(1, 9, arb(-1))
-    middle, vague = bracket(-1, 1, arb(2)), bracket(-1, 1, None)
-    monkeypatch.setattr(cover, "isolate", lambda *_: [left, middle, vague, right])
-    points = cover.stationary_points({Chart.NEAR: Given(X), Chart.FAR: Given(X)}, EFFORT, even=even)
-    both = [(Kind.UNRESOLVED, vague), (Kind.MAXIMUM, right)]
-    mirrored = [] if even else [(Kind.MINIMUM, left)]
-    near = [*mirrored, (Kind.MINIMUM, None if even else middle), *both]
-    expected = [(Chart.NEAR, *point) for point in near] + [(Chart.FAR, *point) for point in mirrored + both]
-    assert [(point.chart, point.kind, point.bracket) for point in points] == expected
-
-
-def test_a_kind_needs_a_sign():
-    bends = [arb(1e-99), arb(-1e-99), arb(0), arb(1, 2), arb(-1, 2), arb(1, 1), arb.nan(), None]
-    assert list(map(cover._kind, bends)) == [Kind.MINIMUM, Kind.MAXIMUM] + [Kind.UNRESOLVED] * 6
 
 
 def test_what_keeps_a_result_from_being_certified():

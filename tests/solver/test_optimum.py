@@ -269,6 +269,11 @@ def test_the_limit_on_distinct_values():
         model.optimal_alpha()
 
 
+def test_the_limit_on_distinct_values_may_be_reached(monkeypatch):
+    monkeypatch.setattr(solve, "MAX_VALUES", 2)
+    assert AlphaModel([1, 2, 2], 10, keep=0.5, ridge=1).optimal_alpha().certified
+
+
 def test_the_float_search_agrees(deep):
     rng = np.random.default_rng(6)
     for _ in range(1000 if deep else 25):
