@@ -38,9 +38,8 @@ class Moment(sp.Expr):
     def _eval_evalf(self, precision: int) -> None:
         return None
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = rf"{self.latex_name}\left[{', '.join(map(printer._print, self.args))}\right]"
-        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+    def _latex(self, printer: Any) -> str:
+        return rf"{self.latex_name}\left[{', '.join(map(printer._print, self.args))}\right]"
 
 
 class E(Moment):

@@ -21,6 +21,7 @@ from proofs import Cov, E, Var, mask, relu
 from tests.claims.names import *
 
 four = r[1] + r[2] + r[3] + r[4]
+zero = (k + 1) ** 2 - k**2 - 2 * k - 1
 
 
 def square(term):
@@ -48,6 +49,14 @@ RANGES = [
     total(sqrt(x[i]) + log(y[i]), n), total(x[i] / (a - 1), n), total(x[i] * log(a), n), total(1 / x[1], n), total(total(x[j] * y[i], index=j) ** -1 * a),
     product(total(A[i, j], n, j) + x[i]), total(x[i] * tanh(total(A[i, j], index=j))),
     Product(A[i, j], (j, 1, n), (i, 1, d)), product(total(A[i, j], n, j)),
+    *(kind(x[i], (i, *ends)) for kind in (Sum, Product) for far in (16, 17) for ends in [(1, d + far), (1 - far, d)]),
+    *(total(x[i], upper) for upper in (4, 5, 16, 17)), *(square(A[i, j] * Heaviside(i - j + slack, 1)) for slack in (15, 16)),
+    Sum(A[i + 1, k - 3], (i, 0, d - 1)), *(Sum(term, (j, 0, d), (i, 0, d)) for term in (i * j * A[i, j], A[i, j] / x[j], A[i, j] / x[i])),
+    total(i), total(2**i), Sum(x[i] / a, (i, 1, 0)), Sum(A[i, j], (j, 1, d), (i, 1, 2)), total(x[i] * Heaviside(4 - i, 1), d + 3),
+    Sum(KroneckerDelta(i, 4) * Product(x[j], (j, 1, i)), (i, 1, d + 3)), total(Sum(y[j] / x[j], (j, 1, i))), total(Sum(y[j] / x[i], (j, 1, i))),
+    total(Sum(Sum(x[low], (low, 0, j)), (j, 0, i))), total(x[i] * KroneckerDelta(i, k) / a), Sum(A[i, j] * Heaviside(i - 2, 1), (j, 1, n), (i, 1, n)),
+    total(n * x[i] ** 2 + 2 * x[i], n) + 1, total(n * x[i] ** 2 + 2 * (1 + n) * x[i], n) + (1 + n) ** 2,
+    product(x[i]) + product(y[i]), square(A[i, j] + A[i, j] ** 2),
 ]  # fmt: skip
 
 FUNCTIONS = [
@@ -67,6 +76,10 @@ FUNCTIONS = [
     (u * (a + 1) ** 2 - u * (2 * a + 1)) ** u, (x[1] * x[2]) ** (1 / d), (x[1] * x[2]) ** (d + a), (a * (a - 1)) ** (1 / d), (a * (a - 1)) ** (d + u),
     1 / (1 + a), 1 / (a**2 + rho), 1 / (1 + a**2), tanh(1 / a), Max(1 / a, u), (u - 1) ** (-k), (1 + a**2) ** (1 / d), relu(a**2 - a), tanh(-a) * sp.sign(-a - 1),
     Heaviside(a), Heaviside(k - 1, sp.Rational(1, 3)), KroneckerDelta(k, n) * KroneckerDelta(n, k), 1 / (1 + 1 / (1 + a)), 1 / (a**2 - 1), (2 * a + 2) ** -2 * a,
+    exp(a / 12), exp(a / 13), exp(64 * a), exp(65 * a), sqrt(zero), Heaviside(a, 0) ** k, a ** (d**2), 1 / sp.cbrt(a), 1 / (a**2 + x[1] ** 2),
+    *(sp.Pow(base, n, evaluate=False) for base in (a**k, a**n, u**a)), a * log(3 * 2**78), a * log(3 * 2**79), 1 / (1 + a) + 1 / (1 + 1 / (1 + a)),
+    Piecewise(((a**2 + a) / a, a > 0), (1, True)), *(Piecewise((1 / a, relation(zero, 0)), (1, True)) for relation in (sp.Eq, sp.Ne)),
+    Heaviside(Heaviside(a, 0) - x[1], 0), x[1] * (a / (1 + a) + 1 / (1 + a) - 1) + u, (d - 1) ** 2 * x[1], (d - 1) ** 3 * x[1],
 ]  # fmt: skip
 
 MEANS = [
@@ -87,6 +100,9 @@ MEANS = [
     E(mask("g", keep=1) * a + mask("h", keep=0)), E(Piecewise((1, a > 0), (r[1] / a, a < 2), (0, True))), E(mask("g", drop=sp.Lambda(i, 1 / (1 + i)))[d]),
     E(a * r[1] * log(a**2)), E(a * r[1] * sqrt(r[2] + a - half)), E(a * (r[1] + 1 / a)), E(product(s[i]) ** 2),
     Var(Sum(r[i], (i, k, d))), E(square(r[i, j] * r[j, i] * r[i, i])),
+    E(third[1] * third[k]), E(third[1] * third[2] ** 2 * s[1] ** 2), E(r[1, k] * r[2, n]), E(relu(Sum(r[i + 1], (i, 0, d - 1)) - 1)),
+    E(product(r[i] + s[2 * i])), E(product(1 + r[i]) * relu(total(s[i]))), E(r[1, 1] * product(1 + total(r[i, j], n, j))), E(r[0] * product(1 + r[i])),
+    E(relu(r[1] - E(r[1] * relu(masked)))), E(r[1] * exp(linear)), E(sp.Pow(r[1], 0, evaluate=False)), E(exp(masked + log(u), evaluate=False)),
 ]  # fmt: skip
 
 CORNERS = [*RANGES, *FUNCTIONS, *MEANS]

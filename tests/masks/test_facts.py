@@ -65,3 +65,44 @@ def test_bounds_are_chained():
 def test_a_range_that_may_be_reversed_says_nothing():
     facts = Facts().within({VARIABLES[0]: Range(Affine((), 1), Affine.of(VARIABLES[1]))})
     assert facts.least(Affine.of(VARIABLES[0])) is None
+
+
+FIRST, SECOND = map(Affine.of, VARIABLES)
+
+
+def test_an_excluded_value_moves_a_bound_that_it_lies_on():
+    unbounded = Facts().excluding(FIRST)
+    assert not unbounded.holds(FIRST - 1) and not unbounded.assuming(FIRST + 1).holds(FIRST - 1)
+    assert unbounded.assuming(FIRST).holds(FIRST * 2 - 1)
+    assert Facts().excluding(FIRST * 2 - 2).assuming(FIRST - 1).holds(FIRST * 2 - 3)
+
+
+def test_two_bounds_pin_a_value():
+    assert Facts().assuming(FIRST - SECOND, SECOND - FIRST).is_zero(FIRST - SECOND) is True
+
+
+def test_a_number_has_its_sign_whatever_is_assumed():
+    absurd = Facts().assuming(Affine((), -1))
+    assert not absurd.holds(FIRST * 0 - 1) and absurd.is_zero(FIRST * 0) is True
+
+
+def test_the_search_for_a_least_value_stops():
+    assert Facts().assuming(FIRST - 100).least(FIRST) == 8
+
+
+@pytest.mark.parametrize(
+    "bounds",
+    [
+        [FIRST * -1, SECOND - 1, SECOND * -1],
+        [FIRST - SECOND * 2, SECOND * 2 - FIRST, FIRST - 1, FIRST * -1 + 1],
+    ],
+    ids=["beside another variable", "only in integers"],
+)
+def test_a_contradiction_is_found(bounds):
+    assert Facts().assuming(*bounds).contradictory
+
+
+@pytest.mark.parametrize(("bounds", "chained"), [(199, True), (200, False)])
+def test_too_many_bounds_are_looked_up_but_not_chained(bounds, chained):
+    facts = Facts().assuming(SECOND, FIRST - SECOND, *(FIRST + slack for slack in range(1, bounds - 1)))
+    assert facts.holds(SECOND) and facts.holds(FIRST) == chained

@@ -112,3 +112,45 @@ def test_gaussian_degrees_add_up(moment, expected):
 def test_refusals_name_the_cause(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_moment_is_a_commuting_expression_in_its_parameters():
+    moment = E(r[1] * a)
+    assert moment.free_symbols == {rho, a} and moment.has(a) and not moment.has(b)
+    assert moment.is_commutative and not E(third).is_number
+
+
+def test_a_mean_with_no_closed_form_has_no_computed_derivative():
+    assert E(relu(masked)).diff(rho) == sp.Derivative(E(relu(masked)), rho)
+
+
+def test_a_sum_leaves_a_random_condition_inside_its_mean():
+    inner = E(sp.Piecewise((x[i], r[1] > 0), (0, True)))
+    assert total(inner).function == inner
+
+
+def test_moments_in_latex():
+    assert sp.latex(E(a)) == r"\mathbb{E}\left[a\right]"
+    assert sp.latex(Var(a) ** 2) == r"\operatorname{Var}\left[a\right]^{2}"
+
+
+def test_a_covariance_pairs_scalars_rows_and_columns():
+    column = sp.Matrix([r[1], r[2], r[3]])
+    expected = sp.Matrix([Cov(entry, r[1]) for entry in column])
+    assert Cov(column, r[1]) == Cov(column.T, r[1]) == expected
+    assert Cov(r[1], column).shape == (1, 3)
+    for operands in (sp.eye(2), column), (column, sp.eye(2)):
+        with pytest.raises(InputError, match="scalars or vectors"):
+            Cov(*operands)
+
+
+def test_a_matrix_symbol_needs_a_concrete_shape():
+    matrix = sp.MatrixSymbol("M", 1, 2)
+    assert E(matrix) == sp.Matrix([[E(matrix[0, 0]), E(matrix[0, 1])]])
+    with pytest.raises(InputError, match="concrete shape"):
+        E(sp.MatrixSymbol("M", 2, d))
+
+
+def test_a_moment_keeps_a_float_and_reads_other_numbers_exactly():
+    assert E(0.25).args[0].is_Float and E(sp.Float(0.25)).args[0].is_Float
+    assert E("1/3").args == (sp.Rational(1, 3),)

@@ -81,8 +81,9 @@ def test_only_the_whole_identity_vanishes(terms):
         ],
         [below(x[i] * y[j]) / linear, -below(x[i] * y[j])],
         [total(total(sp.Heaviside(i - j, 0) * (x[i] - x[j]) * A[i, j], k, j), k), 0],
+        [below(x[i] * y[j] * sp.Heaviside(2 * i - j - 4, 1)), -below(x[i] * y[j])],
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_near_misses_leave_a_residue(terms):
     assert not vanishes(terms)

@@ -68,10 +68,13 @@ def _sites(parent, ancestors=()):
 
 
 def _is_left_alone(node, parent):
-    """Error messages, the prices of steps, and ``zip``'s check of lengths."""
+    """Error messages, the prices of steps, and the options of ``zip`` and of a dataclass's fields."""
     is_price = isinstance(node, ast.Expr) and ast.unparse(node).startswith("spend(")
-    is_length_check = isinstance(node, ast.keyword) and ast.unparse(getattr(parent, "func", node)) == "zip"
-    return isinstance(node, ast.Raise) or is_price or is_length_check
+    is_option = isinstance(node, ast.keyword) and ast.unparse(getattr(parent, "func", node)) in (
+        "zip",
+        "field",
+    )
+    return isinstance(node, ast.Raise) or is_price or is_option
 
 
 def _scope(ancestors):

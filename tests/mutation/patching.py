@@ -20,13 +20,15 @@ def loaded(path):
     """The file's live functions, and the caches that hold their results."""
     filename, everything = module_of(path).__file__, gc.get_objects()
     functions = [item for item in everything if type(item) is types.FunctionType]
-    own = [f for f in functions if f.__code__.co_filename == filename and "<" not in f.__code__.co_qualname]
+    own = [f for f in functions if f.__code__.co_filename == filename]
     caches = [item for item in everything if type(item) is type(loaded) and item.__wrapped__ in own]
     return own, caches
 
 
 def install(mutant):
     """False if the module could not even be imported with this change."""
+    if mutant.function is not None and "super()" in ast.unparse(mutant.function):
+        mutant.function.body += ast.parse("super").body  # or the new code might not fit the old closure
     replacement = ast.fix_missing_locations(ast.copy_location(mutant.replacement, mutant.node))
     swap(mutant.ancestors[-1], mutant.node, replacement)
     module, (functions, caches) = module_of(mutant.path), loaded(mutant.path)
@@ -58,10 +60,14 @@ def _replace_code(definition, module, functions):
     pending, codes = [_compiled(definition, module)], {}
     while pending:
         code = pending.pop()
-        codes[code.co_qualname] = code
+        codes[_identity(code)] = code
         pending += [inner for inner in code.co_consts if isinstance(inner, types.CodeType)]
     for function in functions:
-        function.__code__ = codes.get(function.__code__.co_qualname, function.__code__)
+        function.__code__ = codes.get(_identity(function.__code__), function.__code__)
+
+
+def _identity(code):
+    return code.co_qualname, code.co_firstlineno, code.co_freevars
 
 
 def _replace_defaults(mutant, module, functions):
@@ -79,7 +85,7 @@ def _replace_attribute(statement, owner, module):
     [name], value = _names(statement, ast.Store), _value(statement.value, module)
     if not dataclasses.is_dataclass(owner):
         setattr(owner, name, value)
-    elif not isinstance(value, dataclasses.Field):
+    else:
         defaults = owner.__init__.__defaults__
         fields = zip(dataclasses.fields(owner)[-len(defaults) :], defaults, strict=True)
         owner.__init__.__defaults__ = tuple(value if field.name == name else old for field, old in fields)

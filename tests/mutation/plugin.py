@@ -135,6 +135,8 @@ def pytest_runtestloop(session):
                 print(f"survived: {mutant.label}", flush=True)
     finally:
         config.cache.set(_KILLERS, suite.killers)
+    killers = {suite.killers.get(mutant.label) for mutant in unlisted} & suite.items.keys()
+    assert all(passes(suite.items[name]) for name in sorted(killers)), "a test fails again with no mutant"
     print(f"{tally.total()} mutants: {dict(tally)}")
     session.testsfailed = tally["survived"]
     return True

@@ -5,7 +5,7 @@ from pathlib import Path
 from tests.claims.examples import FALSE, FALSE_WITH_NO_WITNESS, TRUE
 from tests.claims.near_misses import NEAR_THE_RULES
 from tests.masks.corners import CORNERS
-from tests.recorded import forms, provers, searches
+from tests.recorded import forms, notation, provers, searches
 
 
 def _by_text(expressions):
@@ -16,13 +16,17 @@ _TABLES = {"true": TRUE, "false": FALSE, "no witness": FALSE_WITH_NO_WITNESS}
 _CLAIMS = {f"{truth}: {name}": case for truth, table in _TABLES.items() for name, case in table.items()}
 
 TOPICS = {
-    "normal_forms": (forms.normal_form, _by_text(CORNERS)),
+    "normal_forms": (forms.normal_form, _by_text([*CORNERS, *forms.BEYOND_THE_PLAIN_EVALUATOR])),
+    "closed_forms": (forms.computed, _by_text(forms.COMPUTED)),
     "enumerations": (forms.enumeration, _by_text(forms.ENUMERATED)),
     "proofs": (provers.proof_without_z3, _CLAIMS),
     "lemmas": (provers.lemmas_found, _by_text(NEAR_THE_RULES)),
     "encodings": (provers.assertions, provers.ENCODED),
     "glances": (searches.glance, _CLAIMS),
     "searches": (searches.whole_search, searches.SEARCHED),
+    "texts": (notation.text, _by_text(notation.TEXTS)),
+    "outlines": (notation.outline, _by_text(notation.WRAPPED)),
+    "formulas": (notation.formula, {f"{at}": (item,) for at, item in enumerate(notation.FORMULAS)}),
 }
 
 

@@ -175,5 +175,7 @@ def test_pickling_leaves_a_claim_as_it_was_written():
         sp.Eq(1, 2, evaluate=False),
         sp.Le(sp.Add(1, 1, evaluate=False), total, evaluate=False),
         sp.Max(x, m),
+        sp.Pow(2, 3, evaluate=False),
+        sp.exp(0, evaluate=False),
     ]
     assert sp.srepr(pickle.loads(pickle.dumps(Verbatim(claims))).value) == sp.srepr(claims)

@@ -120,8 +120,9 @@ class Facts:
         if not form.terms:
             return form.constant >= 0
         if form not in self._answers:
-            self._answers[form] = self._follows(form) or (
-                (form + 1).oriented() in self.nonzero and self.holds(form + 1)
+            tight = form.tightened()
+            self._answers[form] = self._follows(tight) or any(
+                (bound + 1).oriented() in self.nonzero and self.holds(bound + 1) for bound in (form, tight)
             )
         return self._answers[form]
 

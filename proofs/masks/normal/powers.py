@@ -113,7 +113,7 @@ def _whole_power(base: Poly, exponent: Poly, facts: Facts) -> Poly:
 def _least(monomial: Monomial, facts: Facts) -> int | None:
     bound = 1
     for atom, times in monomial:
-        least = facts.least(Affine.of(atom)) if atom.integer and times > 0 else None
+        least = facts.least(Affine.of(atom))
         if least is None:
             return None
         bound *= least**times

@@ -45,9 +45,7 @@ def _vanishes_in_every_order(poly: Poly, facts: Facts) -> bool:
     ordered = [
         next(iter(atom.ranges.values()))
         for atom in poly.atoms
-        if atom.kind is Kind.SUM
-        and len(atom.ranges) > 1
-        and any(a.kind is Kind.STEP for a in atom.parts[0].atoms)
+        if len(atom.ranges) > 1 and any(a.kind is Kind.STEP for a in atom.parts[0].atoms)
     ]
     if not ordered or not facts.holds(ordered[0].length):
         return not poly
