@@ -33,6 +33,7 @@ TYPED = ["".join(random.Random(seed).choices(ALPHABET, k=1 + seed % 9)) for seed
         ("alpha_{n-2}", r"\alpha_{n-2}"),
         ("w_1_2", "w_{1,2}"),
         ("w_12", "w_{12}"),
+        ("W^(l+1)", "W^{(l+1)}"),
         ("W0_1_2", "W_{0,1,2}"),
         ("p_%", r"p_{\%}"),
         ("lambda", r"\lambda"),

@@ -78,7 +78,7 @@ def _sequence(tokens: deque[str], depth: int, *, spell: bool = True) -> str:
             elif tokens[0] in ("_", "^", "__"):
                 mark = "_" if tokens.popleft() == "_" else "^"
                 body = [_atom(tokens, depth, True)]
-                while tokens and tokens[0].isascii() and tokens[0].isalnum():
+                while tokens and (body.count("(") > body.count(")") or re.match("[A-Za-z0-9]", tokens[0])):
                     body.append(_atom(tokens, depth, True))
                 scripts[mark] += [","] * bool(scripts[mark]) + body
             elif len(tokens[0]) == 1 and (raised := script(tokens[0].replace("'", "′"))):
