@@ -1,6 +1,7 @@
 """Every mutant of a source file, under a name that outlives edits elsewhere in the file."""
 
 import ast
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,11 +89,16 @@ def _described(ancestors, node, change):
     head = tail = ""
     if root is not change.part:
         parent = next(part for part in ast.walk(root) if change.part in ast.iter_child_nodes(part))
-        marker = ast.Name("¤")
+        marker = ast.Constant("¤") if isinstance(parent, ast.JoinedStr) else ast.Name("¤")
         swap(parent, change.part, marker)
-        head, _, tail = ast.unparse(root).partition("¤")
+        head, _, tail = _written(root).partition("¤")
         swap(parent, marker, change.part)
-    before = ast.unparse(change.part)
+    before = _written(change.part)
     if len(before) > 2 * _CONTEXT:
         before = f"{before[:_CONTEXT]}…{before[-_CONTEXT:]}"
     return f"{head[-_CONTEXT:]}«{before} → {change.becomes}»{tail[: _CONTEXT // 2]}".strip()
+
+
+def _written(node):
+    """With one kind of quote, since Python's versions choose them differently."""
+    return re.sub("['\"]+", "'", ast.unparse(node))

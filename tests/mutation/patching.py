@@ -32,17 +32,17 @@ def install(mutant):
     replacement = ast.fix_missing_locations(ast.copy_location(mutant.replacement, mutant.node))
     swap(mutant.ancestors[-1], mutant.node, replacement)
     module, (functions, caches) = module_of(mutant.path), loaded(mutant.path)
+    tree, outermost = mutant.ancestors[:2]
     if mutant.function is not None:
-        _replace_code(mutant.ancestors[1], module, functions)
+        _replace_code(outermost, module, functions)
     elif isinstance(mutant.statement, ast.FunctionDef):
         _replace_defaults(mutant, module, functions)
-    elif isinstance(mutant.ancestors[1], ast.ClassDef):
-        _replace_attribute(mutant.statement, getattr(module, mutant.ancestors[1].name), module)
-    else:
-        try:
-            _replace_constants(mutant.statement, mutant.ancestors[0], module)
-        except (ArithmeticError, TypeError, ValueError):
-            return False
+    elif isinstance(outermost, ast.ClassDef):
+        _replace_attribute(mutant.statement, getattr(module, outermost.name), module)
+    try:
+        _recompute_constants(outermost, tree, module)
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return False
     for cache in caches:
         cache.cache_clear()
     return True
@@ -91,11 +91,13 @@ def _replace_attribute(statement, owner, module):
         owner.__init__.__defaults__ = tuple(value if field.name == name else old for field, old in fields)
 
 
-def _replace_constants(statement, tree, module):
-    """Also those computed from them, and the copies that the package's other modules imported."""
-    before, changed = dict(vars(module)), set()
+def _recompute_constants(statement, tree, module):
+    """Those that depend on the statement, and the copies of them that the package's other modules imported."""
+    before, changed = dict(vars(module)), {statement.name} if hasattr(statement, "name") else set()
     for later in tree.body[tree.body.index(statement) :]:
-        if later is statement or (isinstance(later, ast.Assign) and changed & _names(later, ast.Load)):
+        if isinstance(later, ast.Assign | ast.AnnAssign) and (
+            later is statement or changed & _names(later, ast.Load)
+        ):
             exec(_compiled(later, module), vars(module))
             changed |= _names(later, ast.Store) & before.keys()
     package = module.__name__.partition(".")[0]

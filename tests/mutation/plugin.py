@@ -15,6 +15,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 import coverage
+import pytest
 from _pytest.runner import runtestprotocol
 from sympy.core.cache import clear_cache
 
@@ -67,7 +68,9 @@ class Suite:
             for name in reaching.get(line, ()):
                 ways[name] += (line,)
         lines = range(statement.lineno, mutant.node.end_lineno + 1)
-        names = {name for line in lines for name in reaching.get(line, ())} if function else self.items
+        names = {name for line in lines for name in reaching.get(line, ())}
+        if function is None or not ways:  # it may have run on import
+            names = self.items
         rank, cost = Counter(), {}
         for name in sorted(names, key=self.seconds.get):
             rank[ways[name]] += 1
@@ -123,7 +126,8 @@ def pytest_runtestloop(session):
         named = set(option.mutants_in.read_text(encoding="utf-8").splitlines())
         mutants = [mutant for mutant in mutants if f"survived: {mutant.label}" in named]
     tally = Counter(excused[mutant.label] for mutant in mutants if mutant.label in excused)
-    suite = Suite(session.items, paths, config.cache.get(_KILLERS, {}))
+    tests = [item for item in session.items if isinstance(item, pytest.Function)]  # a doctest runs only once
+    suite = Suite(tests, paths, config.cache.get(_KILLERS, {}))
     gc.freeze()  # or each forked process would copy the whole heap as it collects
     try:
         unlisted = [mutant for mutant in mutants if mutant.label not in excused]
@@ -136,7 +140,8 @@ def pytest_runtestloop(session):
     finally:
         config.cache.set(_KILLERS, suite.killers)
     killers = {suite.killers.get(mutant.label) for mutant in unlisted} & suite.items.keys()
-    assert all(passes(suite.items[name]) for name in sorted(killers)), "a test fails again with no mutant"
+    for name in sorted(killers):
+        assert passes(suite.items[name]), f"{name} fails a second time with no mutant"
     print(f"{tally.total()} mutants: {dict(tally)}")
     session.testsfailed = tally["survived"]
     return True
