@@ -153,7 +153,7 @@ class Prover:
                 gap = self._read_gap(lemma.larger, lemma.smaller)
             except (UnsupportedError, UndefinedError):
                 continue
-            if gap and not gap.nonnegative:
+            if not gap.nonnegative:
                 facts.setdefault(
                     gap, Fact(gap, Step(lemma.rule, sp.Le(lemma.smaller, lemma.larger, evaluate=False)))
                 )
@@ -175,7 +175,7 @@ class Prover:
         """Parts of the gap that are one sum, or one mean, of something that keeps its sign."""
         for part, inside, inner_facts in self._gathered():
             for direction in (1, -1) if self._operator in ("==", "!=") else (1,):
-                if part and self._signs.never_negative(inside * direction, inner_facts):
+                if self._signs.never_negative(inside * direction, inner_facts):
                     gap = part * direction
                     formula = sp.Ge(to_sympy(gap, self._reader), 0, evaluate=False)
                     yield Fact(gap, Step("Term by term, or outcome by outcome, z3 shows that", formula))

@@ -67,11 +67,9 @@ class Instance:
                 self._own_conditions.setdefault(involved.pop(), []).append(condition)
 
     def likeness(self, variable: sp.Basic) -> object:
-        """Variables with the same likeness admit the same values."""
+        """At given sizes, variables with the same likeness admit the same values."""
         conditions = tuple(c.source for c in self._own_conditions.get(self.parameters[variable], ()))
-        if isinstance(variable, sp.Indexed) and all(c not in self.problem.assumptions for c in conditions):
-            return variable.base, conditions
-        return variable
+        return (variable.base, conditions) if isinstance(variable, sp.Indexed) else variable
 
     def admits(self, variable: sp.Basic, value: fmpq) -> bool:
         """Whether the value suits the variable's own marks, and the assumptions about it alone."""

@@ -66,7 +66,7 @@ def _level_parts(node: sp.Basic) -> Iterator[sp.Expr]:
     """The subexpressions outside every sum, moment and branch: those that are defined wherever ``node`` is."""
     if isinstance(node, sp.Expr):
         yield node
-    if not isinstance(node, (*BINDERS, Moment, sp.Piecewise, sp.Indexed)) and node.args:
+    if not isinstance(node, (*BINDERS, Moment, sp.Piecewise, sp.Indexed)):
         for argument in node.args:
             yield from _level_parts(argument)
 
@@ -107,7 +107,7 @@ def _curvature(function: sp.Expr, signs: Signs, place: Place) -> int:
     """1 if convex and −1 if concave, on an interval that holds every value of the operand; otherwise 0."""
     if isinstance(function, _ALWAYS_CONVEX):
         return 1
-    if isinstance(function, sp.Min) or (isinstance(function, sp.log) and len(function.args) == 1):
+    if isinstance(function, sp.Min | sp.log):
         return -1
     if not function.is_Pow or not function.exp.is_Rational:
         return 0

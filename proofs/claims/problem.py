@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from proofs.claims.rules import Rule, as_rule, require_one_direction
 from proofs.errors import InputError, UnsupportedError
@@ -77,7 +77,7 @@ def _listed(heading: str, symbols: list[sp.Basic]) -> str:
 
 def relations_of(claim: Any) -> Iterator[sp.Rel]:
     """The scalar relations whose conjunction ``claim`` is."""
-    if isinstance(claim, bool | type(sp.true) | type(sp.false)) or type(claim).__name__ == "bool":
+    if isinstance(claim, BooleanAtom) or type(claim).__name__ == "bool":  # Python's or NumPy's
         raise InputError(
             f"The claim is already {claim}: Python or SymPy decided it before check saw it, perhaps wrongly; "
             "write sp.Eq(lhs, rhs, evaluate=False), or sp.Le(lhs, rhs, evaluate=False), instead."
@@ -89,7 +89,7 @@ def relations_of(claim: Any) -> Iterator[sp.Rel]:
         if isinstance(claim, Boolean) and not isinstance(claim, sp.Expr):
             raise UnsupportedError("Only relations and their And are supported; put hypotheses in assume=.")
         raise InputError(f"claim must be a relation such as sp.Eq(lhs, rhs), not {type(claim).__name__}.")
-    elif any(getattr(side, "is_Matrix", False) for side in claim.args):
+    elif any(side.is_Matrix for side in claim.args):
         yield from _entrywise(claim)
     else:
         yield claim
@@ -103,8 +103,7 @@ def _entrywise(claim: sp.Rel) -> Iterator[sp.Rel]:
         )
     if not all(sp.S(size).is_Integer for size in shapes[0]):
         raise UnsupportedError("A matrix needs a concrete shape; for any size, write one entry with sp.Sum.")
-    lhs, rhs = (side if isinstance(side, sp.MatrixBase) else side.as_explicit() for side in claim.args)
-    for left, right in zip(lhs, rhs, strict=True):
+    for left, right in zip(claim.lhs.as_explicit(), claim.rhs.as_explicit(), strict=True):
         yield sp.Eq(left, right, evaluate=False)
 
 

@@ -36,7 +36,7 @@ class Rule:
 def as_rule(condition: sp.Basic, indices: Sequence[sp.Basic]) -> Rule | None:
     """None unless each index stands once, by itself, in every entry that mentions any, and nowhere else."""
     entries = {entry for entry in condition.atoms(sp.Indexed) if entry.has(*indices)}
-    if not entries or _mentions(condition, set(indices), skipping=entries):
+    if _mentions(condition, set(indices), skipping=entries):
         return None
     for entry in entries:
         if sorted((index for index in entry.indices if index.has(*indices)), key=str) != sorted(

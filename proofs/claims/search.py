@@ -267,7 +267,7 @@ class Search:
             draws(GENERIC, 2 + rounds // 4, "generic"),
             draws(SIMPLE, 2 + rounds, "simple"),
             draws(self._wide_values, rounds, "wide"),
-            thorough() if rounds and all(wide) else (),
+            thorough() if all(wide) else (),
         )
         for row in rows:
             yield dict(zip(instance.parameters, row, strict=True))

@@ -134,6 +134,32 @@ TRUE = {
     "matrix symbol": (eq(E(sp.MatrixSymbol("M", 2, 2) * r), rho * sp.MatrixSymbol("M", 2, 2)),),
     "long sum": (eq(masked.subs(d, 7), sum(r[at] * x[at] for at in range(1, 8))),),
     "irrational point": (gt(a**4, 3), sp.Eq(a**2, 2)),
+    "a point that only z3 finds": (gt(exp(a), 0), [sp.Eq(97 * a + 89 * b, 1234), sp.Eq(a - 2 * b, 57)]),
+    "a hundred terms": (eq(total(x[i], 100), sum(x[at] for at in range(1, 101))),),
+    "a size that is assumed": (le(total(x[i] * y[i] ** 3), total(x[i] ** 2 + y[i] ** 6) / 2 + Abs(x[6]) - x[6]), sp.Eq(d, 6)),
+    "two cases": (eq(KroneckerDelta(i, j) * x[i], KroneckerDelta(i, j) * x[j]),),
+    "integers on either side": (ge(k**2, 4), sp.Or(k >= 2, k <= -2)),
+    "an assumption that only the search reads": (eq(x[k], x[1]), [Piecewise((1 / k, k > 0), (1, True)) > 0, sp.Eq(k, 1)]),
+    "Jensen, scaled": (ge(3 * E(relu(2 * masked)), 6 * relu(rho * linear)),),
+    "Jensen for max": (ge(E(Max(masked, a)), Max(rho * linear, a)),),
+    "Jensen for cosh": (ge(E(u * sp.cosh(masked)), u * sp.cosh(rho * linear)),),
+    "mean inside relu": (le(relu(E(tanh(masked))), E(relu(tanh(masked)))),),
+    "Cauchy–Schwarz with weights": (le(total(x[i] * y[i]) ** 2, total(4 * x[i] ** 2) * total(y[i] ** 2 / 4)),),
+    "Cauchy–Schwarz with small weights": (le(linear**2 / 4, d * total(x[i] ** 2 / 4)),),
+    "unequal, term by term": (ne(linear - total(Abs(x[i])), 1),),
+    "term by term at every outcome": (ge(total(r[i] * (Abs(x[i]) + x[i])), 0),),
+    "one rule through another": (gt(x[2], 1), [x[j] >= y[j], y[j] > 1]),
+    "a rule with a fixed entry": (ge(x[2], y[1]), x[j] >= y[1]),
+    "rules for entries and for columns": (gt(x[1], total(A[i, 1])), [total(A[i, j]) < 0, x[j] > 0]),
+    "marked rates": (le(E(mask("g", keep=u) * mask("h", drop=u)), Rational(1, 4)),),
+    "an Idx with no range": (ge(x[sp.Idx("h")] ** 2, 0),),
+    "an Idx with a range of numbers": (le(sp.Idx("h", (1, 3)), 3),),
+    "a matrix with constant entries": (eq(E(sp.Matrix([r[1], 1])).doit(), sp.Matrix([rho, 1])),),
+    "assumptions that are already true": (ge(a**2, 0), sp.true),
+    **{f"{name} of a Gaussian has a mean": (eq(E(value), E(value)),) for name, value in [
+        *((str(tame), tame(z)) for tame in (Abs, relu, tanh, sp.erf, sp.atan, sp.sin, sp.cos, sp.sign, sp.Heaviside)),
+        ("Max", Max(z, 1)), ("Min", Min(z, 1)),
+    ]},
 }  # fmt: skip
 
 FALSE = {
@@ -269,6 +295,18 @@ FALSE = {
     "a positive sign": (le(s[1], 0),),
     "half an exponent": (lt(2 * exp(a / 2), 1 + exp(a)),),
     "constants in balls": (le(sp.pi * a**2, 3 + a**2 * Rational(314, 100)),),
+    "just above pi": (gt(sp.pi + a**2, Rational(sp.pi.evalf(60)) + Rational(1, 10**45)),),
+    "just below pi": (lt(sp.pi - a**2, Rational(sp.pi.evalf(60)) - Rational(1, 10**45)),),
+    "strictly ordered indices": (le(i, j), i > j),
+    **{f"a sum from {start} to {end}": (ge(Sum(x[i], (i, start, end)), 0),) for start, end in [(1, 4), (1, 5), (k, k + 5)]},
+    **{f"one of {values} entries": (eq(x[k], x[1]), [k >= 1, k <= values]) for values in (17, 18)},
+    "a sum that starts late": (eq(total(x[i] * sp.Heaviside(i - 4, 1)), 0),),
+    "a sum that ends early": (eq(total(x[i] * sp.Heaviside(k - i, 1)), 0), k >= 1),
+    "a sum that starts at an index": (eq(total(x[i] * sp.Heaviside(i - k, 1)), 0), k >= 2),
+    "a product of any sign": (ge(product(x[i]), 0),),
+    "a rule with a branch": (le(linear, 0), Piecewise((x[j], y[j] > 0), (0, True)) <= 1),
+    "a rule for a higher rank": (ge(A[1], 0), A[i, j] >= 0),
+    "away from a pole": (ge(a, 2), 1 / a > 0),
 }  # fmt: skip
 
 FALSE_WITH_NO_WITNESS = {
@@ -276,5 +314,6 @@ FALSE_WITH_NO_WITNESS = {
     "relu of a Gaussian and a mask": (eq(E(relu(z + r)), 0),),
     "relu of a Gaussian and a sign": (eq(E(relu(z + s)), 0),),
     "any function": (eq(E(f(r * a)), f(rho * a)),),
+    "a logarithm to a base": (eq(log(4, 2, evaluate=False), log(4)),),
     "two functions": (eq(f(a), sp.Function("g")(a)),),
 }

@@ -17,4 +17,6 @@ NEAR_THE_RULES = [
     sp.Sum(A[i, j] ** 2, (j, 1, i), (i, 1, d)) * sp.Sum(A[j, i] ** 2, (i, 1, j), (j, 1, d)), total(sp.log(total(A[i, j] ** 2, index=j))) + norm,
     total(total(A[i, j], index=j) ** 3) + norm, norm * squares, total(-1 - x[i] ** 2) * squares,
     sp.Sum(y[i] ** 2, (i, -3, d)) * total(i * x[i] ** 2), total(i * x[i] ** 2) * sp.Sum(y[j] ** 2, (j, -3, d)), norm - norm**2, 2 * total(sp.cosh(x[i])) - 3, 3 - 2 * E(sp.tanh(masked)), a * total(sp.cosh(x[i])) + u * squares,
+    sp.Piecewise((sp.Abs(linear), a > 0), (0, True)) + norm, sp.Abs(-2 * linear - 3 * a, evaluate=False), E(sp.log(1 + sp.exp(masked) / 2)), E(count**2) + E(count),
+    sp.Sum(A[i, j] ** 2, (j, 1, i), (i, 1, d)) * sp.Sum(x[j] ** 2, (j, 1, i), (i, 1, d)), norm * total(y[j] ** 2, index=j),
 ]  # fmt: skip

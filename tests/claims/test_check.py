@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import flint
 import mpmath
+import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import given, settings
@@ -76,6 +77,7 @@ def test_a_witness_too_long_to_write_out_shows_its_leading_digits():
     rare = E(mask("g", keep="1/4")) ** 16
     witness = check(le(1 - (1 - rare) ** 2**32, sp.Rational(1, 20))).witness
     assert float(witness.lhs) == pytest.approx(1 - 1 / mpmath.e)
+    assert len(str(witness.lhs).removeprefix("0.")) == 20
 
 
 def test_a_witness_has_a_rate_between_0_and_1():
@@ -144,6 +146,11 @@ def test_a_failure_at_an_irrational_point_only_is_not_supported():
         (E(r), (), "must be a relation"),
         (PROVED, "x > 0", "assume takes relations"),
         (PROVED, [a], "assume takes relations"),
+        (PROVED, "ab", "not 'ab'"),
+        (PROVED, sp.false, "already False"),
+        *((decided, (), "already") for decided in (sp.true, sp.false, True, np.False_)),
+        (a, (), "must be a relation"),
+        (eq(sp.Matrix([a]), a), (), "one shape"),
         (PROVED, r[1] > 0, "is random"),
         (PROVED, x[i] > x[i + 1], "stands for every entry"),
         (PROVED, A[i, j, 1] > 0, "stands for every entry"),
@@ -176,6 +183,11 @@ def nested(levels):
         (eq(sp.Integral(a, (a, 0, 1)), half), "Integral"),
         (eq(sp.Symbol("w", complex=True) ** 2, a), "not marked real"),
         (sp.Or(a > 0, a <= 1), "Only relations"),
+        *(
+            (eq(*sp.symbols("M N", cls=sp.MatrixSymbol, n=rows, m=columns)), "concrete shape")
+            for rows, columns in [(2, d), (d, d)]
+        ),
+        (eq(sp.Float("0.1", 3) * a, a / 10), "was rounded"),
         (eq(sp.Sum(half**i, (i, 1, sp.oo)), 1), "Infinity|oo"),
         (eq(nested(101), relu(a)), "100 levels"),
         (le(E(sp.tanh(total(r[i] * i, 200) / 999)), half), "limit"),

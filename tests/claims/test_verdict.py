@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 
 from proofs import Evidence, InconclusiveError, InputError, Step, Verdict, Witness, all_of, check, from_cases
+from proofs.claims.verdict import Status
 from tests.claims.names import *
 from tests.claims.test_check import PROVED, REFUTED, SUPPORTED
 
@@ -43,7 +44,7 @@ def test_cases_refute_but_never_prove():
 
 
 def test_one_case_is_evidence_and_no_evidence_is_not():
-    assert Verdict("supported", "here", evidence=Evidence(1)).status == "supported"
+    assert Verdict("supported", "here", evidence=Evidence(1)).status is Status.SUPPORTED
     with pytest.raises(InconclusiveError, match="needs"):
         Verdict("supported", "here")
 

@@ -105,6 +105,7 @@ def test_gaussian_degrees_add_up(moment, expected):
         (lambda: enumerate_masks(E(relu(z))), UnsupportedError, "Gaussian"),
         (lambda: enumerate_masks(E(total(s[i], 21))), LimitError, "2\\^20 outcomes"),
         (lambda: enumerate_masks(E(total(s[i], 10**9))), LimitError, "past the limit"),
+        (lambda: E(r * sp.log(12, b, evaluate=False)).doit(), UnsupportedError, "ratio of natural"),
         (lambda: E(masked**10**6).doit(), LimitError, "past the limit"),
         (lambda: Var(sp.Sum(r[i], (i, low, high))).doit(), UnsupportedError, "may be reversed"),
     ],

@@ -35,14 +35,14 @@ def install(mutant):
     tree, outermost = mutant.ancestors[:2]
     if mutant.function is not None:
         _replace_code(outermost, module, functions)
-    elif isinstance(mutant.statement, ast.FunctionDef):
-        _replace_defaults(mutant, module, functions)
-    elif isinstance(outermost, ast.ClassDef):
+    elif isinstance(outermost, ast.ClassDef) and not isinstance(mutant.statement, ast.FunctionDef):
         _replace_attribute(mutant.statement, getattr(module, outermost.name), module)
     try:
         _recompute_constants(outermost, tree, module)
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return False
+    if mutant.function is None:
+        _recompute_defaults(tree, module, functions)
     for cache in caches:
         cache.cache_clear()
     return True
@@ -70,15 +70,16 @@ def _identity(code):
     return code.co_qualname, code.co_firstlineno, code.co_freevars
 
 
-def _replace_defaults(mutant, module, functions):
-    name = ".".join(
-        node.name for node in mutant.ancestors if isinstance(node, ast.ClassDef | ast.FunctionDef)
-    )
-    [function] = (function for function in functions if function.__code__.co_qualname == name)
-    arguments = mutant.statement.args
-    keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
-    function.__defaults__ = tuple(_value(default, module) for default in arguments.defaults)
-    function.__kwdefaults__ = {key.arg: _value(default, module) for key, default in keywords if default}
+def _recompute_defaults(tree, module, functions):
+    definitions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    by_line = {(node.decorator_list or [node])[0].lineno: node.args for node in definitions}
+    for function in functions:
+        if arguments := by_line.get(function.__code__.co_firstlineno):
+            keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+            function.__defaults__ = tuple(_value(default, module) for default in arguments.defaults)
+            function.__kwdefaults__ = {
+                key.arg: _value(default, module) for key, default in keywords if default
+            }
 
 
 def _replace_attribute(statement, owner, module):

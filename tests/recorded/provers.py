@@ -1,5 +1,6 @@
 """What the provers do before, and apart from, z3's answers, which may differ by its version."""
 
+import re
 from unittest.mock import Mock, patch
 
 import sympy as sp
@@ -22,6 +23,11 @@ def _written(step):
     return step.text if step.formula is None else f"{step.text} {plain_math(step.formula)}"
 
 
+def _without_long_numbers(assertion):
+    """The last digits of a ball's ends may differ by FLINT's version."""
+    return re.sub(r"\d{20,}", "…", assertion)
+
+
 def proof_without_z3(claim, assume=()):
     problem, budgets, solve = posed(claim, assume)[-1], [], Mock(return_value=Answer("unknown"))
     yield problem.scope()
@@ -29,7 +35,9 @@ def proof_without_z3(claim, assume=()):
         inquiry = check._Inquiry(problem, deep=False)
         yield from map(_written, inquiry._proof() or ())
     yield from inquiry._obstacles
-    asked = sum(len(assertion) for call in solve.call_args_list for assertion in call.args[1])
+    asked = sum(
+        len(_without_long_numbers(assertion)) for call in solve.call_args_list for assertion in call.args[1]
+    )
     yield f"{spent(budgets)}; {solve.call_count} questions for z3, of {asked} characters"
 
 
@@ -81,6 +89,9 @@ ENCODED = {
     "a rule with a denominator": (x[2], 1 / x[j] > a),
     "a rule for rows": (total(A[k, i]) + total(total(A[j, i]), m, j), total(A[j, i] ** 2) <= 1),
     "a rule for a matrix": (a, A[i, j] < a),
+    "a rule for a matrix inside a sum": (total(A[k, i]), A[i, j] < 0),
+    "an index as a factor": (a * x[a],),
+    "constants near the lower limit": (sp.erfc(sp.Rational(1320, 100)) + sp.erfc(sp.Rational(1321, 100)),),
     "connectives": (a, [sp.Or(a < 0, sp.And(b > 0, sp.Ne(a, 1))), sp.Not(sp.And(a > 2, sp.Eq(b, 1)))]),
 }
 
@@ -99,4 +110,4 @@ def assertions(expression, assume=()):
         yield ", ".join(f"{name} = {to_sympy(atom.poly, reader)}" for atom, name in encoded.names.items())
     _, statements, integers, effort = solve.call_args.args
     yield f"exact: {encoded.exact}; integers: {' '.join(integers) or 'none'}; effort {effort}"
-    yield from statements
+    yield from map(_without_long_numbers, statements)

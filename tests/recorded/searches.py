@@ -8,7 +8,7 @@ from unittest.mock import patch
 import sympy as sp
 
 from proofs import E, Var, mask, relu
-from proofs.claims import search
+from proofs.claims import candidates, search
 from proofs.claims.instance import Instance
 from proofs.claims.search import Search
 from tests.claims.names import *
@@ -81,6 +81,7 @@ SEARCHED = {
     "a dense witness": _case(le(norm.subs(d, 31), 50)),
     "a witness among thirty": _case(le(norm.subs(d, 30), 50)),
     "a witness that is dear to shrink": _case(le(E(total(mask("g", keep=half)[i] * x[i], 8) ** 2), 9), steps=60_000),
+    "a sparse witness in a wide matrix": _case(eq(Var(total(r[i] * A[1, i] * A[1, 40], 40)), 0)),
     "a late witness": _case(lt(a, 10**11)),
     "a Gaussian out of reach": _case(ge(E(relu(z + a)), a)),
     "balls that overlap": _case(eq(sp.sin(a) ** 2 + sp.cos(a) ** 2, 1)),
@@ -99,3 +100,12 @@ def whole_search(claim, assume, steps, deep):
         with _traced(lines):
             finding.find_point()
     return [*lines, *_findings(searching), f"finds a point by itself: {finding.has_point}"]
+
+
+NUMBERED = [a, 7 * a + sp.Rational(-45, 2), sum(sp.Rational(top, 31 - top) * a**top for top in range(1, 11))]
+
+
+def values_tried(expression):
+    [problem] = posed(ge(expression, 0))
+    for values in (Search(problem)._wide_values, candidates.SMALL_SIZES, candidates.size_landmarks(problem)):
+        yield " ".join(map(str, values))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from proofs.masks.notation import plain_math
 from tests.claims.examples import FALSE, FALSE_WITH_NO_WITNESS, TRUE
 from tests.claims.near_misses import NEAR_THE_RULES
 from tests.masks.corners import CORNERS
@@ -24,9 +25,10 @@ TOPICS = {
     "encodings": (provers.assertions, provers.ENCODED),
     "glances": (searches.glance, _CLAIMS),
     "searches": (searches.whole_search, searches.SEARCHED),
+    "values": (searches.values_tried, _by_text(searches.NUMBERED)),
     "texts": (notation.text, _by_text(notation.TEXTS)),
     "outlines": (notation.outline, _by_text(notation.WRAPPED)),
-    "formulas": (notation.formula, {f"{at}": (item,) for at, item in enumerate(notation.FORMULAS)}),
+    "formulas": (notation.formula, {plain_math(item): (item,) for item in notation.FORMULAS}),
 }
 
 

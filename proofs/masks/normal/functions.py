@@ -5,6 +5,7 @@ from typing import Any
 import sympy as sp
 from flint import fmpq
 
+from proofs.errors import UnsupportedError
 from proofs.evaluate.functions import relu
 from proofs.evaluate.nodes import FUNCTION_NAMES
 from proofs.evaluate.reals import REALS, with_rising_precision
@@ -20,6 +21,8 @@ _PARTIAL = (sp.log, sp.acosh, sp.atanh, sp.factorial, sp.binomial)
 
 def applied(function: Any, operands: tuple[Poly, ...]) -> Poly:
     """``function``, a SymPy class, at ``operands``."""
+    if function is sp.log and len(operands) > 1:
+        raise UnsupportedError("Write a logarithm to a base as a ratio of natural logarithms.")
     if (value := _rational_value(function, operands)) is not None:
         return Poly.number(value)
     first = operands[0]
