@@ -10,6 +10,7 @@ from proofs.alpha.formulas import formulas
 from proofs.alpha.limit import m, nu
 from proofs.alpha.printed import Fix, printed
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import equal
 from proofs.catalog.seddik.experiments import (
     FIGURE,
     THRESHOLDS,
@@ -21,7 +22,7 @@ from proofs.catalog.seddik.experiments import (
     by_formula,
 )
 from proofs.catalog.seddik.judge import Comparison, Simulated
-from proofs.catalog.seddik.proving import Lemma, equal, prove_all
+from proofs.catalog.seddik.proving import Lemma, prove_all
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.verdict import Verdict
 from proofs.masks.moments import E, Var

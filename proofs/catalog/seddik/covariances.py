@@ -11,9 +11,9 @@ import sympy as sp
 from proofs.alpha import reference_simulator as oracle
 from proofs.alpha.setting import Array, Setting
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import equal
 from proofs.catalog.seddik.experiments import WIDE_UNEQUAL, Experiment
 from proofs.catalog.seddik.judge import Comparison, Simulated
-from proofs.catalog.seddik.proving import equal
 from proofs.catalog.sources import OURS
 
 CORRELATED = replace(

@@ -11,8 +11,9 @@ from proofs.alpha.definitions import prime
 from proofs.alpha.formulas import STATIONARITY, deviation, formulas
 from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import below, equal
 from proofs.catalog.seddik.experiments import FIGURE, FIGURE_SCALE, WIDE_UNEQUAL
-from proofs.catalog.seddik.proving import Lemma, below, equal, prove_all
+from proofs.catalog.seddik.proving import Lemma, prove_all
 from proofs.catalog.seddik.tables import Reading, agreement
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.verdict import Verdict

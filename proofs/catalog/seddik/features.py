@@ -9,7 +9,8 @@ from proofs.alpha import limit
 from proofs.alpha.definitions import CORRECTED, S, indexed, mu, p
 from proofs.alpha.limit import a, alpha, b, imbalance, kappa, keep
 from proofs.catalog.entry import Entry
-from proofs.catalog.seddik.proving import Lemma, decide, equal, prove_all
+from proofs.catalog.relations import equal
+from proofs.catalog.seddik.proving import Lemma, decide, prove_all
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.combine import all_of
 from proofs.claims.verdict import Status, Step, Verdict

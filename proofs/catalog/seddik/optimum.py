@@ -15,8 +15,9 @@ from proofs.alpha.named_values import grouped, inputs
 from proofs.alpha.setting import Setting
 from proofs.alpha.stieltjes import stieltjes
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import at_most, below
 from proofs.catalog.seddik.experiments import FIGURE, FIGURE_SCALE
-from proofs.catalog.seddik.proving import Lemma, at_most, below, decide, prove_all
+from proofs.catalog.seddik.proving import Lemma, decide, prove_all
 from proofs.catalog.seddik.transform import fixed_point
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.verdict import Status, Step, Verdict, Witness

@@ -18,18 +18,6 @@ class Lemma(NamedTuple):
     shown: sp.Basic | None = None
 
 
-def equal(left: sp.Basic, right: sp.Basic) -> sp.Eq:
-    return sp.Eq(left, right, evaluate=False)
-
-
-def below(left: sp.Basic, right: sp.Basic) -> sp.Lt:
-    return sp.Lt(left, right, evaluate=False)
-
-
-def at_most(left: sp.Basic, right: sp.Basic) -> sp.Le:
-    return sp.Le(left, right, evaluate=False)
-
-
 def decide(claim: sp.Basic, deep: bool, assume: Sequence[sp.Basic] = ()) -> Verdict:
     from proofs.claims.check import check  # listing the catalog should not load the provers
 

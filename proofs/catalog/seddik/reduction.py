@@ -8,7 +8,8 @@ from proofs.alpha.definitions import R, S, indexed, over_entries
 from proofs.alpha.limit import a, b, delta, imbalance, m, nu, q, ridge, s3, tau
 from proofs.alpha.printed import D, Fix, L, printed, train_mean, train_square
 from proofs.catalog.entry import Entry
-from proofs.catalog.seddik.proving import Lemma, at_most, below, equal, prove_all
+from proofs.catalog.relations import at_most, below, equal
+from proofs.catalog.seddik.proving import Lemma, prove_all
 from proofs.catalog.seddik.transform import fixed_point
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Verdict

@@ -10,9 +10,9 @@ from proofs.alpha.definitions import CORRECTED
 from proofs.alpha.printed import Fix, printed, train_mean, train_square
 from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import equal
 from proofs.catalog.seddik.experiments import FIGURE, PLAIN, UNEQUAL, WIDE, Experiment, by_formula
 from proofs.catalog.seddik.judge import Comparison, Simulated
-from proofs.catalog.seddik.proving import equal
 from proofs.catalog.sources import OURS, SEDDIK
 
 _REPAIRED = Fix.ETA | Fix.CROSS_TERM | Fix.SECOND_MOMENT

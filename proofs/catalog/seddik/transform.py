@@ -9,9 +9,10 @@ from proofs.alpha.printed import DISCRIMINANT, PRINTED_Q
 from proofs.alpha.setting import Setting
 from proofs.alpha.stieltjes import LOWER_EDGE, UPPER_EDGE, C, Q, Z, stieltjes
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import below, equal
 from proofs.catalog.seddik.experiments import COMPLEX_POINTS, NOISE, WIDE_NOISE, Experiment, spectrum
 from proofs.catalog.seddik.judge import Comparison, Simulated
-from proofs.catalog.seddik.proving import Lemma, below, equal, prove_all
+from proofs.catalog.seddik.proving import Lemma, prove_all
 from proofs.catalog.sources import OURS, SEDDIK
 from proofs.claims.verdict import Verdict
 from proofs.evaluate.arithmetics import NUMPY

@@ -24,8 +24,9 @@ from proofs.alpha.limit import (
 )
 from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import at_most, below, equal
 from proofs.catalog.seddik.optimum import M, margin_text, squared_margin
-from proofs.catalog.seddik.proving import Lemma, at_most, below, equal, prove_all
+from proofs.catalog.seddik.proving import Lemma, prove_all
 from proofs.catalog.seddik.transform import fixed_point
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Verdict
