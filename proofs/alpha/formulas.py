@@ -1,6 +1,5 @@
 """The formulas behind the α-dropout model and their derivatives, as SymPy expressions for any p."""
 
-from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
@@ -10,7 +9,7 @@ from flint import arb
 from proofs.alpha import definitions, limit
 from proofs.alpha.definitions import CORRECTED, Definitions, prime
 from proofs.alpha.digits import Number, bits_for, checked_digits, has_digits, midpoint
-from proofs.alpha.named_values import grouped, in_balls, inputs
+from proofs.alpha.named_values import grouped, in_balls, sympy_parameters
 from proofs.alpha.printed import printed
 from proofs.alpha.setting import Setting
 from proofs.errors import InputError, LimitError, PrecisionError, UndefinedError
@@ -104,10 +103,8 @@ class Formulas:
         """The model's exact values of every symbol but α. The entries of μ are sorted, with zeros last."""
         if _checked(model).p > MAX_SUBSTITUTED:
             raise LimitError(f"p is past the limit of {MAX_SUBSTITUTED:,} for substitution; use evaluate.")
-        scalars = {name: sp.Rational(x) for name, x in inputs(model, Fraction(0)).items()}
-        del scalars[self.alpha]
         entries = [x for x, count in zip(*grouped(model), strict=True) for _ in range(count)]
-        return scalars | {self.mu[i]: sympy_rational(x) for i, x in enumerate(entries, 1)}
+        return sympy_parameters(model) | {self.mu[i]: sympy_rational(x) for i, x in enumerate(entries, 1)}
 
     def evaluate(self, name: str, model: Setting, alpha: Any, *, digits: int = 30) -> Number:
         """A formula's value for an ``AlphaModel``, with every digit proved by ball arithmetic.

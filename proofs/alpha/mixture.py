@@ -4,12 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import optimize, special
 
+from proofs.alpha.setting import Array
 from proofs.errors import LimitError
-
-Array = NDArray[np.float64]
 
 MAX_STATES = 2**16
 """Up to this many patterns of kept entries are enumerated."""

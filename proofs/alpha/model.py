@@ -63,12 +63,7 @@ class AlphaModel(Setting):
         from proofs.alpha.training import training_error
 
         alphas = float_alphas(alpha)
-        errors = [
-            training_error(
-                *self.entries.distinct, n=self.class_sizes, keep=self.keep, ridge=self.ridge, alpha=float(x)
-            )
-            for x in alphas.flat
-        ]
+        errors = [training_error(self, float(x)) for x in alphas.flat]
         return unwrapped(np.reshape(errors, alphas.shape))
 
     def optimal_alpha(self, digits: int = DEFAULT_DIGITS, *, certify: bool = True) -> Optimum:

@@ -15,16 +15,25 @@ from proofs.alpha.stieltjes import stieltjes
 from proofs.evaluate.arithmetics import BALLS, NUMPY
 
 
-def inputs(setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
-    """The exact value of each scalar symbol."""
+def parameters(setting: Setting) -> dict[sp.Expr, Fraction]:
+    """The exact value of each scalar symbol but α."""
     return {
-        limit.alpha: alpha,
         limit.keep: setting.keep,
         limit.ridge: setting.ridge,
         limit.imbalance: setting.imbalance,
         n: Fraction(sum(setting.class_sizes)),
         p: Fraction(setting.p),
     }
+
+
+def sympy_parameters(setting: Setting) -> dict[sp.Expr, Any]:
+    return {name: sp.Rational(x) for name, x in parameters(setting).items()}
+
+
+def flint_inputs(setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
+    """The parameters and α, for ball arithmetic."""
+    exact = parameters(setting) | {limit.alpha: alpha}
+    return {name: fmpq(x.numerator, x.denominator) for name, x in exact.items()}
 
 
 def grouped(setting: Setting) -> tuple[list[fmpq], NDArray[Any]]:
@@ -37,7 +46,7 @@ def grouped(setting: Setting) -> tuple[list[fmpq], NDArray[Any]]:
 def in_balls(named: Definitions, setting: Setting, alpha: Fraction) -> dict[sp.Expr, Any]:
     """The value of every name, at the current ``flint_precision``."""
     values, counts = grouped(setting)
-    given = {name: fmpq(x.numerator, x.denominator) for name, x in inputs(setting, alpha).items()}
+    given = flint_inputs(setting, alpha)
     given[mu[j]] = np.fromiter(map(arb, values), dtype=object)
     return named.values(given, counts, BALLS)
 
@@ -47,7 +56,7 @@ def float_curve(named: Definitions, formula: sp.Expr, setting: Setting, alphas: 
     result = sp.Symbol("result")
     named = (named | {result: formula}).needed_for(result)
     values, counts = setting.entries.distinct
-    given: dict[sp.Expr, Any] = {name: np.float64(x) for name, x in inputs(setting, Fraction(0)).items()}
+    given: dict[sp.Expr, Any] = {name: np.float64(x) for name, x in parameters(setting).items()}
     given |= {mu[j]: values, limit.q: np.float64(stieltjes(float(setting.ridge), c=setting.c))}
     with np.errstate(all="ignore"):
         return np.array([named.values(given | {limit.alpha: x}, counts, NUMPY)[result] for x in alphas])

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 
 from proofs.alpha import limit
 from proofs.alpha.definitions import CORRECTED, R, j, mu, over_entries
+from proofs.alpha.named_values import flint_inputs
 from proofs.alpha.printed import train_mean
-from proofs.alpha.setting import Array
+from proofs.alpha.setting import Array, Setting
 from proofs.errors import LimitError, PrecisionError
 from proofs.evaluate.arithmetics import BALLS, NUMPY
 from proofs.evaluate.reals import with_rising_precision
@@ -53,35 +54,20 @@ _WITHOUT_MU = SCORE.needed_for(limit.G, limit.kappa, limit.a, limit.b)
 _FLOAT_BITS = 50
 
 
-def training_error(
-    values: Array,
-    counts: NDArray[np.int64],
-    *,
-    n: tuple[int, int],
-    keep: Fraction,
-    ridge: Fraction,
-    alpha: float,
-) -> float:
-    """The share of training scores with the wrong sign. In μ, ``values[i]`` occurs ``counts[i]`` times."""
+def training_error(setting: Setting, alpha: float | Fraction) -> float:
+    """The share of training scores with the wrong sign."""
     from proofs.alpha.mixture import Mixture  # which loads SciPy, while the catalog needs only the formulas
 
-    total = sum(n)
-    exact = {
-        limit.c: Fraction(int(counts.sum()), total),
-        limit.imbalance: Fraction(n[1] - n[0], total),
-        limit.keep: keep,
-        limit.ridge: ridge,
-        limit.alpha: Fraction(alpha),
-    }
-    parameters = {name: fmpq(value.numerator, value.denominator) for name, value in exact.items()}
+    parameters, keep = flint_inputs(setting, Fraction(alpha)), setting.keep
+    values, counts = setting.entries.distinct
     values, counts = values[values != 0], counts[values != 0]
     error = 0.0
-    for y, size in zip((-1, 1), n, strict=True):
+    for y in (-1, 1):
         start, shifts, variances = _score(parameters | {label: fmpq(y)}, values, counts)
         mixture = Mixture(float(start), shifts, variances, counts.astype(float), float(keep), float(1 - keep))
         try:
             with np.errstate(over="raise", invalid="raise", under="ignore"):
-                error += size / total * mixture.below_zero()
+                error += float((1 + y * setting.imbalance) / 2) * mixture.below_zero()
         except (FloatingPointError, OverflowError):
             raise _too_extreme() from None
     return error

@@ -53,6 +53,13 @@ def test_known_values(alpha, expected):
     assert model.train_error(alpha) == pytest.approx(expected, abs=5e-5)
 
 
+def test_a_single_odd_n_means_equal_classes():
+    odd = proofs.AlphaModel([2, 2, 2, 0, 0], 21, keep=0.25, ridge=0.01)
+    assert odd.train_error(2) == pytest.approx(odd.train_error(-2), rel=1e-14)
+    unequal = odd.replace(n=(10, 11))
+    assert unequal.train_error(-2) - unequal.train_error(2) > 0.01
+
+
 @pytest.mark.parametrize(
     ("mu", "n", "ridge", "alpha"),
     [

@@ -11,7 +11,7 @@ import sympy as sp
 from proofs.alpha import limit
 from proofs.alpha.definitions import CORRECTED, j, mu
 from proofs.alpha.limit import alpha
-from proofs.alpha.named_values import grouped, inputs
+from proofs.alpha.named_values import grouped, sympy_parameters
 from proofs.alpha.setting import Setting
 from proofs.alpha.stieltjes import stieltjes
 from proofs.catalog.entry import Entry
@@ -33,7 +33,7 @@ _FIGURE = "the paper's Figure 2 (μ = (2, 2, −2, −2, 0, …), p = 125, n = 2
 def squared_margin(setting: Setting, point: sp.Expr, q: sp.Symbol | None = None) -> sp.Expr:
     """m²/ν at α = ``point``, exactly. Since m > 0, the test error falls as it grows."""
     values, counts = grouped(setting)
-    given = {name: sp.Rational(x) for name, x in inputs(setting, Fraction(0)).items()}
+    given = sympy_parameters(setting)
     given |= {alpha: sp.S(point), mu[j]: np.array([sympy_rational(x) for x in values])}
     given[limit.q] = sp.radsimp(stieltjes(setting.ridge, c=setting.c)) if q is None else q
     found = CORRECTED.values(given, counts, SYMBOLIC)
@@ -79,9 +79,8 @@ def _some_alpha_is_best(deep: bool) -> Verdict:
         reason = "It was not proved that α = 0 alone is best in the model tried."
         return Verdict(Status.UNDECIDED, verdict.scope, reason=reason)
     minimizers = Step("So the only best α is α* = 0, and the two sides of the claim are equal.")
-    values = {name: sp.Rational(x) for name, x in inputs(setting, Fraction(0)).items() if name != alpha}
     best = sp.Symbol("alpha^*")
-    witness = Witness(values | {best: sp.S.Zero}, sp.S.Zero, sp.S.Zero)
+    witness = Witness(sympy_parameters(setting) | {best: sp.S.Zero}, sp.S.Zero, sp.S.Zero)
     claim = sp.Ne(best, 0, evaluate=False)
     return replace(
         verdict, status=Status.REFUTED, claim=claim, steps=(*verdict.steps, minimizers), witness=witness

@@ -1,6 +1,5 @@
 """The score of a training example, and the training error."""
 
-from fractions import Fraction
 from functools import partial
 
 import sympy as sp
@@ -8,7 +7,6 @@ import sympy as sp
 from proofs.alpha import limit, training
 from proofs.alpha.definitions import CORRECTED
 from proofs.alpha.printed import Fix, printed, train_mean, train_square
-from proofs.alpha.setting import Setting
 from proofs.catalog.entry import Entry
 from proofs.catalog.relations import equal
 from proofs.catalog.seddik.experiments import FIGURE, PLAIN, UNEQUAL, WIDE, Experiment, by_formula
@@ -27,16 +25,6 @@ def _printed_variance(label: str, experiment: Experiment, fixes: Fix) -> Compari
 
 def _corrected(label: str, experiment: Experiment, key: str, formula: sp.Expr) -> Comparison:
     return Comparison(label, experiment, key, by_formula(lambda: training.MOMENTS, formula))
-
-
-def _mixture(setting: Setting, alpha: Fraction) -> float:
-    return training.training_error(
-        *setting.entries.distinct,
-        n=setting.class_sizes,
-        keep=setting.keep,
-        ridge=setting.ridge,
-        alpha=float(alpha),
-    )
 
 
 def _mixture_formulas() -> list[sp.Basic]:
@@ -138,7 +126,7 @@ ENTRIES = (
         formulas=lambda: [*_mixture_formulas(), equal(sp.Symbol("P"), training.ERROR_GIVEN_MASKS)],
         check=Simulated(
             [
-                Comparison("the training error", setting, "train_error", _mixture)
+                Comparison("the training error", setting, "train_error", training.training_error)
                 for setting in (PLAIN, FIGURE, UNEQUAL)
             ]
         ),
