@@ -50,8 +50,12 @@ def stieltjes(z: Any, *, c: Any, digits: int | None = None) -> Any:
     0.618033988749894848204586834366
     """
     ratio = expression(c, "c")
-    if ratio.is_positive is False:
+    # SymPy's assumptions take longer on a new fraction than q does on a thousand points.
+    is_positive = ratio.p > 0 if ratio.is_Rational else ratio.is_positive
+    if is_positive is False:
         raise InputError(f"c must be greater than 0, not {c}.")
+    if isinstance(z, np.ndarray) and z.ndim == 0:
+        z = z[()]
     is_array = isinstance(z, list | tuple) or np.ndim(z) > 0
     if is_array and (digits is not None or not ratio.is_number):
         raise InputError("An array of z is evaluated in floats, so it needs a numeric c and takes no digits.")
@@ -100,11 +104,19 @@ _IN_FLOATS = Program([Q], [Z, *_CONSTANTS], NUMPY)
 _IN_BALLS = Program([Q], [Z, C], BALLS)
 
 
+def _float_point(z: Any) -> complex:
+    if isinstance(z, float | complex):
+        return z
+    point = _exact_point(z)
+    if not point.is_number:
+        raise InputError(f"An array of z is evaluated in floats, so it must hold numbers, not {z}.")
+    return complex(point)
+
+
 def _in_floats(z: Any, ratio: sp.Expr) -> Any:
     points = entries_of(z, "z")
     if points.dtype.kind not in "iufc":
-        values = [x if isinstance(x, float | complex) else complex(_exact_point(x)) for x in points.flat]
-        points = np.reshape(values, points.shape)
+        points = np.reshape([_float_point(x) for x in points.flat], points.shape)
         points = points if points.imag.any() else points.real
     points = points.astype(complex if points.dtype.kind == "c" else float, copy=False)
     if not (points.dtype.kind == "f" and 0 < points.min(initial=1) <= points.max(initial=1) < np.inf):

@@ -62,6 +62,8 @@ def test_the_kind_of_result_follows_the_argument():
     assert type(proofs.stieltjes(0.5, c=2)) is float
     assert type(proofs.stieltjes(np.float32(0.5), c=2)) is float
     assert type(proofs.stieltjes(1j, c=2)) is complex
+    assert type(proofs.stieltjes(np.array(0.5), c=2)) is float
+    assert proofs.stieltjes(np.array(1j), c=2) == proofs.stieltjes(1j, c=2)
     assert proofs.stieltjes([[1, "1/2"]], c=2).shape == (1, 2)
     assert proofs.stieltjes([], c=2).shape == (0,)
     assert proofs.stieltjes("1/2", c=1) == 1
@@ -101,6 +103,9 @@ def test_a_result_can_be_pickled():
         (1, {"c": 1, "digits": 10**9}, "digits is past"),
         (sp.Symbol("z"), {"c": 1, "digits": 9}, "digits needs"),
         ([1.0], {"c": 1, "digits": 9}, "An array"),
+        ([1.0, sp.Symbol("z")], {"c": 1}, "must hold numbers"),
+        (1, {"c": "-1/2"}, "c must be"),
+        (1, {"c": 1 - sp.sqrt(2)}, "c must be"),
         (1e-320, {"c": 2}, "overflows"),
     ],
 )
