@@ -182,6 +182,8 @@ def test_no_mistakes_do_not_mean_no_uncertainty():
         ({"labels": y[1:]}, "one label for each of the 60 rows"),
         ({"labels": ["a"] * 59 + [np.nan]}, "label in row 59 is missing"),
         ({"labels": pd.Series([None, *y[1:]], dtype="Int64")}, "label in row 0 is missing"),
+        ({"labels": pd.Series(list(np.eye(2)[y]))}, "numbers or strings"),
+        ({"features": pd.DataFrame({"vector": list(X)})}, "'vector' of X holds"),
         ({"features": X[:, 0]}, "examples by features"),
         ({"features": [[1, 2], [3]]}, "different lengths"),
         ({"features": np.ones((60, 2))}, "constant"),

@@ -127,6 +127,8 @@ def _is_missing(value: Any) -> bool:
         return value is None or bool(value != value)
     except TypeError:  # pandas' NA has no truth value
         return True
+    except ValueError:  # nor has an array, which the caller then refuses
+        return False
 
 
 def _numbers(column: NDArray[Any], name: Any) -> Array:
