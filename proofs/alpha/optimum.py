@@ -99,7 +99,7 @@ def optimal_alpha(setting: Setting, digits: int, *, certify: bool) -> Optimum:
 
 
 def _solve(setting: Setting, digits: int, certify: bool) -> tuple[Tie, Solution]:
-    if setting.keep == 1 or not setting.entries.floats.any():
+    if not setting.alpha_matters:
         zero, error = midpoint(arb(0), digits), balls.value_at(setting, limit.TEST_ERROR, Fraction(0), digits)
         return "all", Solution(StationaryPoint(zero, error, Kind.MINIMUM, (zero, zero)), (), error, "")
     even = not setting.imbalance or setting.entries.is_symmetric

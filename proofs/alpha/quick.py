@@ -29,12 +29,13 @@ _FLAT = 1e-7
 def solve(setting: Setting, digits: int, *, even: bool) -> Solution:
     """Raises ``FloatingPointError`` where floats would not give the digits."""
     entries = setting.entries
-    exact = FloatLimit(setting, entries.floats, entries.counts)
+    merged = len(entries.floats) > MERGE_ABOVE
     summarized = FloatLimit(setting, *summary(entries, signed=bool(setting.imbalance)))
+    exact = FloatLimit(setting, entries.floats, entries.counts) if merged else summarized
     found = _Scan(setting, summarized).stationary_points(even)
     alphas = np.array(sorted({0.0, *found}))
     margins = dict(zip(alphas.tolist(), exact(limit.MARGIN, alphas).tolist(), strict=True))
-    alpha_digits = min(digits, MERGED_DIGITS if len(entries.floats) > MERGE_ABOVE else DIGITS)
+    alpha_digits = min(digits, MERGED_DIGITS if merged else DIGITS)
     points = {
         alpha: StationaryPoint(midpoint(arb(alpha), alpha_digits), _error(margins[alpha], digits), kind, None)
         for alpha, kind in found.items()

@@ -173,6 +173,11 @@ class Setting:
         minus, plus = self.class_sizes
         return Fraction(plus - minus if isinstance(self.n, tuple) else 0, plus + minus)
 
+    @property
+    def alpha_matters(self) -> bool:
+        """If nothing is dropped, or μ is 0, the test error is the same at every α."""
+        return self.keep < 1 and bool(self.entries.floats.any())
+
     def replace(self, *, n: Any = None, keep: Any = None, drop: Any = None, ridge: Any = None) -> Self:
         """The same μ with other values of the arguments given."""
         return type(self)(

@@ -76,7 +76,7 @@ def joint_optimum(setting: Setting) -> JointOptimum:
     from scipy.optimize import minimize_scalar  # slow to import
 
     least = _least_error_at_zero(setting, DIGITS)
-    if not setting.imbalance or setting.keep == 1 or not setting.entries.floats.any():
+    if not setting.imbalance or not setting.alpha_matters:
         return JointOptimum(0.0, math.inf, least, certified=True)
     context = mp_context(DIGITS)
 
