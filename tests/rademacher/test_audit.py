@@ -8,6 +8,7 @@ import sympy as sp
 import proofs
 from proofs.catalog.gao_zhou import case_table, grounds, theorems
 from proofs.catalog.gao_zhou.instances import ONE, Instance
+from proofs.catalog.relations import at_most
 from proofs.networks.bounds import complexity, gap
 from proofs.networks.dropout import Dropout
 from tests.rademacher import oracle
@@ -67,7 +68,7 @@ def test_a_written_proof_is_never_proved():
 
 
 def test_a_false_step_leaves_a_theorem_undecided():
-    x, true_case = sp.Symbol("x"), grounds.case(grounds.at_most(0, 1))
+    x, true_case = sp.Symbol("x"), grounds.case(at_most(0, 1))
     verdict = grounds.with_written_proof([grounds.Link("wrong", x <= x**2)], [true_case], scope="one case")
     assert verdict.status == "undecided"
 

@@ -7,7 +7,7 @@ from itertools import product
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, at_most, case, counterexamples, equal, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, case, counterexamples, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     FOLDED,
     HALF,
@@ -18,8 +18,9 @@ from proofs.catalog.gao_zhou.instances import (
     grid,
     scope,
 )
-from proofs.catalog.gao_zhou.theorems import exceeds_printed
+from proofs.catalog.gao_zhou.theorems import exceeds_printed, within_printed
 from proofs.catalog.gao_zhou.width import LOWER, lower_bound, survival
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Step, Verdict
 from proofs.evaluate.functions import relu
@@ -100,7 +101,7 @@ def _constant(deep: bool) -> Verdict:
     instances += [
         Instance(spread[:size], (2,), Dropout.UNITS, sp.S.One) for size in range(2, 7 if deep else 5)
     ]
-    cases = (one.case(at_most(one.value, bounds.printed(**one.architecture))) for one in instances)
+    cases = (within_printed(one) for one in instances)
     return with_written_proof(
         [], cases, scope=f"{scope(deep, widths)}; and two unmasked ReLUs on points of a circle"
     )

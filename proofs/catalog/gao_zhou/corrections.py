@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, at_most, case, equal, largest, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, case, largest, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     EPSILON,
     FOLDED,
@@ -19,6 +19,7 @@ from proofs.catalog.gao_zhou.instances import (
     signed_sum,
 )
 from proofs.catalog.gao_zhou.theorems import CLASS
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import OURS
 from proofs.claims.verdict import Step, Verdict
 from proofs.evaluate.functions import relu

@@ -11,14 +11,6 @@ from proofs.claims.combine import from_cases
 from proofs.claims.verdict import Status, Step, Verdict
 
 
-def at_most(lhs: Any, rhs: Any) -> sp.Le:
-    return sp.Le(lhs, rhs, evaluate=False)
-
-
-def equal(lhs: Any, rhs: Any) -> sp.Eq:
-    return sp.Eq(lhs, rhs, evaluate=False)
-
-
 def largest(values: Iterable[sp.Expr]) -> sp.Expr:
     """A maximum that is left to ``check``, not to SymPy's comparisons."""
     return sp.Max(*dict.fromkeys(values), evaluate=False)
@@ -39,6 +31,10 @@ def _shown(value: Any) -> sp.Basic:
     return sp.Symbol(value) if isinstance(value, str) else sp.S(value)
 
 
+def undecided(reason: str, claim: sp.Basic | None = None) -> Verdict:
+    return Verdict(Status.UNDECIDED, "nothing was established", claim, reason=reason)
+
+
 @dataclass(frozen=True)
 class Link:
     """A step of a written proof that ``check`` can reach."""
@@ -48,9 +44,13 @@ class Link:
     assume: Sequence[sp.Basic] = ()
 
 
-def with_written_proof(links: Iterable[Link], cases: Iterable[Verdict], *, scope: str) -> Verdict:
+def with_written_proof(
+    links: Iterable[Link], cases: Iterable[Verdict], *, scope: str, tolerance: str = ""
+) -> Verdict:
     """At best ``supported``: the links are proved by machine, but the argument that joins them is not."""
     verdict = from_cases(cases, scope=scope)
+    if tolerance and verdict.evidence:
+        verdict = replace(verdict, evidence=replace(verdict.evidence, tolerance=tolerance))
     if verdict.status is not Status.SUPPORTED:
         return verdict
     steps = []
@@ -58,7 +58,7 @@ def with_written_proof(links: Iterable[Link], cases: Iterable[Verdict], *, scope
         status = check(link.claim, assume=link.assume).status
         if status is not Status.PROVED:
             reason = f"A step of the written proof is {status}, not proved: {link.text}."
-            return Verdict(Status.UNDECIDED, "nothing was established", link.claim, reason=reason)
+            return undecided(reason, link.claim)
         steps.append(Step(f"Proved by machine: {link.text}.", link.claim))
         if link.assume:
             steps.append(Step("That step assumes", sp.Tuple(*link.assume)))
@@ -71,7 +71,7 @@ def counterexamples(*examples: tuple[str, Verdict], scope: str, steps: Sequence[
     for number, (text, verdict) in enumerate(examples, 1):
         if verdict.witness is None:
             reason = f"This example comes out {verdict.status}, so it refutes nothing: {text}."
-            return Verdict(Status.UNDECIDED, "nothing was established", reason=reason)
+            return undecided(reason)
         found = sp.Ne if isinstance(verdict.claim, sp.Eq) else sp.Gt
         sides = found(verdict.witness.lhs, verdict.witness.rhs, evaluate=False)
         opening = "A counterexample is" if number == 1 else "Another is"

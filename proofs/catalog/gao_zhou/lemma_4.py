@@ -3,6 +3,7 @@
 import sympy as sp
 
 from proofs.catalog.entry import Entry
+from proofs.catalog.relations import equal
 from proofs.catalog.sources import GAO_ZHOU
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
@@ -23,10 +24,9 @@ def _equation(number: int, masks: sp.Expr, power: sp.Expr, setting: str) -> Entr
         number=f"Lemma 4, Eq. {number}",
         statement=f"Under {setting}, with independent entries that are 1 with probability ρ, the mean "
         "squared norm of x is ‖x‖² times one factor ρ for each mask.",
-        claim=sp.Eq(
+        claim=equal(
             E(sp.Sum((x[j] * masks) ** 2, (j, 1, d))),
             rho**power * sp.Sum(x[j] ** 2, (j, 1, d)),
-            evaluate=False,
         ),
         expected="proved",
     )

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import at_most, equal
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import GAO_ZHOU, OURS
 from proofs.claims.check import check
 from proofs.claims.combine import all_of

@@ -7,10 +7,11 @@ import sympy as sp
 
 from proofs.catalog.entry import Entry
 from proofs.catalog.gao_zhou import case_table
-from proofs.catalog.gao_zhou.grounds import Link, at_most, case, counterexamples, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, case, counterexamples, undecided, with_written_proof
 from proofs.catalog.gao_zhou.instances import CLIPPED, FOLDED, HALF, complexity_symbol, grid, scope
+from proofs.catalog.relations import at_most
 from proofs.catalog.sources import GAO_ZHOU, OURS
-from proofs.claims.verdict import Status, Step, Verdict
+from proofs.claims.verdict import Step, Verdict
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks.dropout import Dropout
@@ -60,7 +61,7 @@ def _theorem_4(deep: bool) -> Verdict:
     for situation, value in table.items():
         if not case_table.is_never_exceeded(situation, value):
             reason = f"z3 did not prove that the supremum is {value} in the case {situation}."
-            return Verdict(Status.UNDECIDED, "nothing was established", reason=reason)
+            return undecided(reason)
     verdict = case(
         at_most(*(case_table.complexity(table, dropout) for dropout in (Dropout.UNITS, Dropout.WEIGHTS))),
         m=(2, 1),

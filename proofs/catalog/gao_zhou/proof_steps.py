@@ -7,15 +7,7 @@ from typing import Any
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import (
-    Link,
-    at_most,
-    case,
-    counterexamples,
-    equal,
-    largest,
-    with_written_proof,
-)
+from proofs.catalog.gao_zhou.grounds import Link, case, counterexamples, largest, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     CLIPPED,
     EPSILON,
@@ -27,6 +19,7 @@ from proofs.catalog.gao_zhou.instances import (
     grid,
 )
 from proofs.catalog.gao_zhou.theorems import exceeds_printed
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import GAO_ZHOU, OURS
 from proofs.claims.verdict import Step, Verdict
 from proofs.evaluate.functions import relu

@@ -7,10 +7,11 @@ from typing import Any
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, at_most, counterexamples, equal, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, counterexamples, undecided, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     CLIPPED,
     EPSILON,
+    HALF,
     ONE,
     SLANTED,
     TYPES,
@@ -19,8 +20,9 @@ from proofs.catalog.gao_zhou.instances import (
     grid,
     scope,
 )
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import GAO_ZHOU, OURS
-from proofs.claims.verdict import Status, Step, Verdict
+from proofs.claims.verdict import Step, Verdict
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks import bounds
@@ -39,6 +41,10 @@ CLASS = (
 )
 
 
+def within_printed(instance: Instance) -> Verdict:
+    return instance.case(at_most(instance.value, bounds.printed(**instance.architecture)))
+
+
 def exceeds_printed(instance: Instance, bound: sp.Expr | None = None) -> Verdict:
     """Tries the bound on explicit weights, through the enumerator. ``rademacher`` must find the same value."""
     x = instance.sample[0]
@@ -47,7 +53,7 @@ def exceeds_printed(instance: Instance, bound: sp.Expr | None = None) -> Verdict
     verdict = instance.case(at_most(instance.on_explicit_weights(directions), bound))
     if verdict.witness is not None and verdict.witness.lhs != instance.value:
         reason = f"The enumerator gives {verdict.witness.lhs}, but the exact complexity is {instance.value}."
-        return Verdict(Status.UNDECIDED, "nothing was established", reason=reason)
+        return undecided(reason)
     return verdict
 
 
@@ -122,7 +128,7 @@ def _theorem_2(dropout: Dropout, deep: bool) -> Verdict:
         ),
     )
     instances = list(grid(deep, widths=[()], activations=["identity"], dropouts=[dropout]))
-    cases = [one.case(at_most(one.value, bounds.printed(**one.architecture))) for one in instances]
+    cases = [within_printed(one) for one in instances]
     if dropout is WEIGHTS:
         cases += [one.case(equal(one.value, one.but(dropout=UNITS).value)) for one in instances]
     return with_written_proof(links, cases, scope=scope(deep, [()]))
@@ -159,13 +165,13 @@ def _width_one(deep: bool) -> Verdict:
     instances = list(grid(deep, widths=_CHAINS, activations=["identity", CLIPPED]))
     wide = grid(deep, widths=[(3,)], activations=["identity", CLIPPED], dropouts=[UNITS])
     instances += [one.but(keep=(one.keep, sp.S.One)) for one in wide]
-    cases = (one.case(at_most(one.value, bounds.printed(**one.architecture))) for one in instances)
+    cases = (within_printed(one) for one in instances)
     return with_written_proof(
         [], cases, scope=f"{scope(deep, _CHAINS)}; and width 3 with masked inputs alone"
     )
 
 
-_TWO_THIRDS, _THREE_QUARTERS, _HALF = sp.Rational(2, 3), sp.Rational(3, 4), sp.S.Half
+_TWO_THIRDS, _THREE_QUARTERS = sp.Rational(2, 3), sp.Rational(3, 4)
 
 ENTRIES = (
     *map(_true_theorem, Dropout),
@@ -173,12 +179,10 @@ ENTRIES = (
         3,
         UNITS,
         Instance(ONE * 3, (2,), UNITS, _TWO_THIRDS),
-        Instance(ONE * 2, (3,), UNITS, _HALF),
+        Instance(ONE * 2, (3,), UNITS, HALF),
         Instance((SLANTED,), (2,), UNITS, _TWO_THIRDS),
     ),
-    _false_theorem(
-        3, WEIGHTS, Instance(ONE, (3,), WEIGHTS, _HALF), Instance(ONE, (2,), WEIGHTS, _TWO_THIRDS)
-    ),
+    _false_theorem(3, WEIGHTS, Instance(ONE, (3,), WEIGHTS, HALF), Instance(ONE, (2,), WEIGHTS, _TWO_THIRDS)),
     _false_theorem(3, BOTH, Instance(ONE, (2,), BOTH, sp.Rational(6, 7))),
     _false_theorem(4, UNITS, Instance(ONE, (2, 2), UNITS, _THREE_QUARTERS)),
     _false_theorem(4, WEIGHTS, Instance(ONE, (2, 2), WEIGHTS, _TWO_THIRDS)),

@@ -1,13 +1,12 @@
 """How the complexity depends on the width: the paper's remark, and T3 and T4."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, at_most, counterexamples, equal, largest, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, counterexamples, largest, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     EPSILON,
     HALF,
@@ -19,6 +18,7 @@ from proofs.catalog.gao_zhou.instances import (
     signed_sum,
 )
 from proofs.catalog.gao_zhou.theorems import exceeds_printed
+from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import GAO_ZHOU, OURS
 from proofs.claims.verdict import Step, Verdict
 from proofs.masks.enumerator import enumerate_masks
@@ -106,11 +106,11 @@ def _t3_limit(deep: bool) -> Verdict:
             equal(largest([abs(a), abs(b)]), (abs(a + b) + abs(a - b)) / 2),
         ),
     )
-    verdict = with_written_proof(
-        links, cases(), scope=f"exact ratios at width 2, ρ = 1/2 and n = {' and '.join(map(str, sizes))}"
-    )
-    return replace(
-        verdict, evidence=verdict.evidence and replace(verdict.evidence, tolerance="1/(4np) from the limit")
+    return with_written_proof(
+        links,
+        cases(),
+        scope=f"exact ratios at width 2, ρ = 1/2 and n = {' and '.join(map(str, sizes))}",
+        tolerance="1/(4np) from the limit",
     )
 
 
@@ -152,13 +152,11 @@ def _t4_sharp(deep: bool) -> Verdict:
             yield one.case(at_most(_width_free(one) / 2, one.value))
 
     link = Link("the greater of two norms is at least half their sum", at_most((a + b) / 2, largest([a, b])))
-    verdict = with_written_proof(
+    return with_written_proof(
         [link],
         cases(),
         scope="exact complexities of one wide layer at x = 1 and ρ = 3/4; large d was not tried",
-    )
-    return replace(
-        verdict, evidence=verdict.evidence and replace(verdict.evidence, tolerance="10⁻⁶ from the limit")
+        tolerance="10⁻⁶ from the limit",
     )
 
 
