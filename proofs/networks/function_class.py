@@ -4,11 +4,10 @@ import reprlib
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from proofs.errors import InputError, LimitError
-from proofs.exact import expression, keep_probability, whole
+from proofs.networks.arguments import count, flag, is_list, keep_rates, size
 from proofs.networks.dropout import Dropout, dropout_type
 
 MAX_DEPTH = 1_000
@@ -38,63 +37,29 @@ def function_class(
             f"widths must list the hidden layers' widths, as in (8, 8) or (), not {reprlib.repr(widths)}."
         )
     layers = within_depth(len(widths)) + 1
-    if is_list(keep) or is_list(drop):
-        keeps = tuple(map(keep_probability, per_layer(keep, layers, "keep"), per_layer(drop, layers, "drop")))
-    else:
-        keeps = (keep_probability(keep, drop),) * layers
-    if is_list(radii):
-        sizes = tuple(size(radius, "radii") for radius in per_layer(radii, layers, "radii"))
-    else:
-        sizes = (size(radii, "radii"),) * layers
+    keeps, sizes = tuple(keep_rates(layers, keep, drop)), _radii(radii, layers)
     if flag(inverted, "inverted"):
-        sizes = tuple(inverted_radius(*layer, kind) for layer in zip(sizes, keeps, strict=True))
+        sizes = tuple(_inverted_radius(*layer, kind) for layer in zip(sizes, keeps, strict=True))
     return FunctionClass(kind, tuple(count(width, "Each of widths") for width in widths), keeps, sizes)
 
 
-def inverted_radius(radius: sp.Expr, keep: sp.Expr, dropout: Dropout) -> sp.Expr:
+def _radii(radii: Any, layers: int) -> tuple[sp.Expr, ...]:
+    if not is_list(radii):
+        return (size(radii, "radii"),) * layers
+    if len(radii) != layers:
+        raise InputError(
+            f"radii must be one value, or one for each of the {layers} layers of weights, not {len(radii)}."
+        )
+    return tuple(size(radius, "radii") for radius in radii)
+
+
+def _inverted_radius(radius: sp.Expr, keep: sp.Expr, dropout: Dropout) -> sp.Expr:
     if keep == 0:
         raise InputError("keep must be greater than 0 for inverted dropout, which divides by it.")
     return radius / keep**dropout.masks_per_connection
-
-
-def flag(value: Any, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} must be True or False, not {reprlib.repr(value)}.")
-    return bool(value)
 
 
 def within_depth(depth: int) -> int:
     if depth > MAX_DEPTH:
         raise LimitError(f"The network has more hidden layers than the limit of {MAX_DEPTH:,}.")
     return depth
-
-
-def is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple | range | sp.Tuple) or (
-        isinstance(value, np.ndarray) and value.ndim > 0
-    )
-
-
-def per_layer(value: Any, layers: int, name: str) -> list[Any]:
-    if not is_list(value):
-        return [value] * layers
-    if len(value) != layers:
-        raise InputError(
-            f"{name} must be one value, or one for each of the {layers} layers of weights, not {len(value)}."
-        )
-    return list(value)
-
-
-def count(value: Any, name: str, *, minimum: int = 1) -> sp.Expr:
-    """A whole number, or an expression that stands for one."""
-    if isinstance(value, sp.Expr) and value.free_symbols:
-        return size(value, name)
-    return sp.Integer(whole(value, name, minimum=minimum))
-
-
-def size(value: Any, name: str) -> sp.Expr:
-    """A number that is not negative, or an expression that stands for one."""
-    number = expression(value, name)
-    if number.is_negative:
-        raise InputError(f"{name} must not be negative, not {value}.")
-    return number

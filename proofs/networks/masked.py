@@ -1,51 +1,34 @@
 """A network with its masks and its input: the random output, and what can be said of it exactly."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from proofs.errors import InputError, LimitError, PrecisionError
-from proofs.evaluate.precision import flint_precision
-from proofs.exact import keep_probability, whole
+from proofs.errors import InputError, LimitError
 from proofs.masks.syntax import survey
 from proofs.masks.variables import mask
-from proofs.networks.ball import Ball
+from proofs.networks.arguments import keep_rates as keep_rates
+from proofs.networks.arguments import limited
 from proofs.networks.dropout import Dropout
 from proofs.networks.layers import Layer, Scaled
 from proofs.networks.routes.budget import Cost, Plan
 from proofs.networks.routes.distribution import distribution
 from proofs.networks.routes.laws import add_independent, powers
 from proofs.networks.routes.planning import cheapest_plan, refusal
-from proofs.networks.routes.rings import expanded, unknowns
+from proofs.networks.routes.rings import unknowns
 from proofs.parallel import Progress
 
 MAX_ORDER = 100
 MAX_PATHS = 100_000
 """The most paths from an input to an output in an expression that spells them all out."""
-_GUARD_BITS = 64
 
 
 def checked_order(order: Any, *, minimum: int) -> int:
-    count = whole(order, "order", minimum=minimum)
-    if count > MAX_ORDER:
-        raise LimitError(f"order is past the limit of {MAX_ORDER}.")
-    return count
-
-
-def keep_rates(depth: int, keep: Any, drop: Any) -> list[sp.Expr]:
-    """The keep probability of each of ``depth`` layers."""
-    name, given = ("drop", drop) if keep is None else ("keep", keep)
-    if (keep is None) == (drop is None) or not (isinstance(given, list | tuple) or np.ndim(given) == 1):
-        return [keep_probability(keep, drop)] * depth
-    if len(given) != depth:
-        raise InputError(
-            f"{name} lists {len(given)} probabilities, but needs {depth}: one for what enters each layer."
-        )
-    return [keep_probability(**{"keep": None, "drop": None, name: rate}) for rate in given]
+    return limited(order, "order", MAX_ORDER, minimum=minimum)
 
 
 def mask_layers(
@@ -147,30 +130,3 @@ def _masks(name: str, keep: sp.Expr, shape: tuple[int, ...]) -> Any:
 def shifted(moments: Sequence[sp.Expr], offset: sp.Expr) -> list[sp.Expr]:
     """The moments of X + offset, from those of X."""
     return list(moments) if offset == 0 else add_independent(moments, powers(offset, len(moments) - 1))
-
-
-def working_bits(digits: int) -> int:
-    return digits * 10 // 3 + _GUARD_BITS
-
-
-def to_digits(compute: Callable[[], Sequence[sp.Expr]], digits: int) -> list[sp.Expr]:
-    """The results, expanded, at a precision that gives each ball its digits.
-
-    The precision rises twice at most, since a ball around an exact 0 never has any. It still encloses.
-    """
-    results = None
-    for bits in (working_bits(digits), 2 * working_bits(digits), 6 * working_bits(digits)):
-        with flint_precision(bits):
-            try:
-                results = [expanded(value) for value in compute()]
-            except PrecisionError:
-                continue
-            except LimitError:
-                if results is None:
-                    raise
-                break  # more bits would cost too much
-        if all(ball.has_digits(digits) for value in results for ball in value.atoms(Ball)):
-            break
-    if results is None:
-        raise PrecisionError(f"Balls of {bits:,} bits cannot evaluate the activation; ask for more digits.")
-    return [value.xreplace({ball: ball.trimmed(digits) for ball in value.atoms(Ball)}) for value in results]

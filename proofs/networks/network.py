@@ -7,29 +7,20 @@ from typing import Any
 
 import sympy as sp
 
-from proofs.errors import InputError, LimitError
+from proofs.errors import InputError
 from proofs.evaluate.precision import flint_precision
 from proofs.evaluate.reals import with_rising_precision
 from proofs.exact import whole
+from proofs.networks.arguments import flag, keep_rates
 from proofs.networks.ball import Ball
+from proofs.networks.digits import DIGITS, checked_digits, to_digits, working_bits
 from proofs.networks.dropout import dropout_type
 from proofs.networks.layers import read_layers, read_vector
-from proofs.networks.masked import (
-    MaskedNetwork,
-    checked_order,
-    keep_rates,
-    mask_layers,
-    shifted,
-    to_digits,
-    working_bits,
-)
+from proofs.networks.masked import MaskedNetwork, checked_order, mask_layers, shifted
 from proofs.networks.routes.budget import Cost
 from proofs.networks.sampling import MonteCarlo, sample
 from proofs.networks.state_dict import dense_layers
 from proofs.parallel import Progress
-
-MAX_DIGITS = 2_000
-DIGITS = 30
 
 
 @dataclass(frozen=True)
@@ -65,9 +56,7 @@ class Network:
     def __init__(
         self, weights: Any, *, activation: Any, dropout: Any, biases: Any = None, inverted: bool = False
     ) -> None:
-        if inverted not in (True, False):
-            raise InputError(f"inverted must be True or False, not {inverted!r}.")
-        self.dropout, self.inverted = dropout_type(dropout), bool(inverted)
+        self.dropout, self.inverted = dropout_type(dropout), flag(inverted, "inverted")
         self._layers, self._scalar = read_layers(weights, biases, activation)
 
     @classmethod
@@ -146,6 +135,7 @@ class Network:
     ) -> Any:
         """E fⁿ for n = ``order``, or E (f − E f)ⁿ if ``central``."""
         net, order = self._masked(x, keep, drop), checked_order(order, minimum=0)
+        central = flag(central, "central")
 
         def compute() -> list[sp.Expr]:
             outputs = net.moments(order) if order else [[sp.S.One]] * self.widths[-1]
@@ -193,7 +183,7 @@ class Network:
 
         Probabilities are always exact. Outputs whose balls overlap count as one.
         """
-        net, digits = self._masked(x, keep, drop), _digits(digits)
+        net, digits = self._masked(x, keep, drop), checked_digits(digits)
         law = with_rising_precision(net.distribution, (working_bits(digits), 6 * working_bits(digits)))
         trimmed = (
             tuple(value.trimmed(digits) if isinstance(value, Ball) else value for value in outcome)
@@ -217,7 +207,7 @@ class Network:
         self, x: Any, order: Any = 2, *, keep: Any = None, drop: Any = None, digits: Any = DIGITS
     ) -> Cost:
         """The method and estimated work for the moments up to ``order``, and whether that ``fits``."""
-        with flint_precision(working_bits(_digits(digits))):
+        with flint_precision(working_bits(checked_digits(digits))):
             return self._masked(x, keep, drop).cost(checked_order(order, minimum=1))
 
     def monte_carlo(
@@ -242,7 +232,7 @@ class Network:
 
     def _results(self, compute: Callable[[], list[sp.Expr]], digits: Any) -> list[Any]:
         """``compute`` gives one quantity after another, each for every output."""
-        values, count = to_digits(compute, _digits(digits)), self.widths[-1]
+        values, count = to_digits(compute, checked_digits(digits)), self.widths[-1]
         return [self._shaped(values[start : start + count]) for start in range(0, len(values), count)]
 
     def _shaped(self, values: Sequence[sp.Expr]) -> Any:
@@ -260,10 +250,3 @@ def _gaps(means: Sequence[sp.Expr], scaled: Sequence[sp.Expr]) -> list[sp.Expr]:
 
 def _central(moments: Sequence[sp.Expr], order: int) -> sp.Expr:
     return shifted(moments[: order + 1], -moments[1])[order]
-
-
-def _digits(digits: Any) -> int:
-    count = whole(digits, "digits")
-    if count > MAX_DIGITS:
-        raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
-    return count

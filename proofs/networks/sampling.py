@@ -13,6 +13,7 @@ from proofs.evaluate.arithmetics import NUMPY
 from proofs.evaluate.estimate import Estimate
 from proofs.evaluate.program import Program
 from proofs.exact import whole
+from proofs.networks.arguments import flag
 from proofs.networks.dropout import T
 from proofs.networks.layers import Array, Layer
 from proofs.networks.masked import MaskedNetwork, checked_order
@@ -38,7 +39,7 @@ class MonteCarlo:
     samples: Array = field(repr=False, compare=False)
 
     def moment(self, order: Any, *, central: bool = False) -> Estimate:
-        order = checked_order(order, minimum=0)
+        order, central = checked_order(order, minimum=0), flag(central, "central")
         with np.errstate(over="ignore", invalid="ignore"):
             if not central or order == 0:
                 return _estimate(self.samples**order, order)

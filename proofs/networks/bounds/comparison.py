@@ -12,10 +12,11 @@ from proofs.claims.verdict import Status
 from proofs.errors import LimitError
 from proofs.exact import expression
 from proofs.networks.activation_shape import Shape, exactly, shape_of
+from proofs.networks.arguments import count
 from proofs.networks.ball import Ball
 from proofs.networks.bounds.complexity import candidates, least, printed
 from proofs.networks.bounds.gap import generalization
-from proofs.networks.function_class import FunctionClass, count, function_class
+from proofs.networks.function_class import FunctionClass, function_class
 
 WITNESS_STEPS = 3_000_000
 """The work allowed in looking for a counterexample at the user's own sizes."""

@@ -7,8 +7,9 @@ import sympy as sp
 
 from proofs.errors import InputError, PrecisionError
 from proofs.networks.activation_shape import Shape, exactly, shape_of
+from proofs.networks.arguments import count, is_list, size
 from proofs.networks.dropout import Dropout
-from proofs.networks.function_class import FunctionClass, count, function_class, is_list, size, within_depth
+from proofs.networks.function_class import FunctionClass, function_class, within_depth
 
 SCALE = sp.Symbol("K", positive=True)
 """Lᵏ times the product of the radii, that of the inputs included."""

@@ -6,8 +6,8 @@ import sympy as sp
 
 from proofs.errors import InputError
 from proofs.exact import expression
+from proofs.networks.arguments import count, flag, is_list, size
 from proofs.networks.bounds.complexity import EXAMPLES
-from proofs.networks.function_class import count, flag, is_list, size
 
 FAILURE = sp.Symbol("delta", positive=True)
 LOSS_BOUND = sp.Symbol("B", positive=True)

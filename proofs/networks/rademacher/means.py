@@ -8,9 +8,9 @@ from typing import Any
 import sympy as sp
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
-from proofs.errors import InputError, LimitError, PrecisionError
+from proofs.errors import InputError, PrecisionError
 from proofs.evaluate.reals import real_value, with_rising_precision
-from proofs.exact import whole
+from proofs.networks.arguments import limited
 from proofs.networks.ball import Ball
 from proofs.networks.function_class import FunctionClass
 from proofs.networks.rademacher.budget import Budget
@@ -42,9 +42,7 @@ class Means:
             keeps if family.dropout.masks_weights else unmasked,
         )
         self._width = self._layers.widths[-1] if family.depth else 1
-        self._digits = None if digits is None else whole(digits, "digits")
-        if self._digits and self._digits > MAX_DIGITS:
-            raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
+        self._digits = None if digits is None else limited(digits, "digits", MAX_DIGITS)
         if self._digits and (self._rates or not all(radius.is_number for radius in family.radii)):
             raise InputError("digits needs a rational keep probability, and radii that are numbers.")
 
