@@ -9,6 +9,7 @@ from proofs.errors import LimitError, PrecisionError
 from proofs.evaluate.precision import flint_precision
 
 MAX_EXPONENT_BITS = 1 << 20
+_LEAST_RADIUS = arb((1, 64 - MAX_EXPONENT_BITS))  # with room for a mantissa
 _GUARD_BITS = 64
 
 
@@ -45,8 +46,10 @@ class Ball(sp.AtomicExpr):
         """An exact ball is a plain rational."""
         if not ball.is_finite():
             raise PrecisionError("The ball is unbounded.")
-        midpoint, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
-        return cls(midpoint, radius) if radius else midpoint
+        if ball.is_exact():
+            return _dyadic(ball)
+        # Where erf or exp saturates, the radius can be too small to write as a fraction.
+        return cls(_dyadic(ball.mid()), _dyadic(max(ball.rad(), _LEAST_RADIUS)))
 
     @property
     def low(self) -> sp.Rational:

@@ -64,6 +64,8 @@ class Activation:
         >>> activation_function("leaky_relu:0.2").slopes, activation_function("tanh").slopes
         ((1/5, 1), None)
         """
+        if self(0) != 0:
+            return None
         size = sp.Dummy(positive=True)
         below, above = (
             sp.expand(self.formula.rewrite(sp.Max).xreplace({T: side * size}) / (side * size))

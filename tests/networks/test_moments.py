@@ -181,3 +181,19 @@ def test_progress_reaches_its_total(dropout):
     calls = []
     small(weights, dropout=dropout).summary(x, keep=0.5, progress=lambda *call: calls.append(call))
     assert calls == sorted(calls) and calls[-1][0] == calls[-1][1]
+
+
+def test_an_activation_with_a_jump_at_zero_is_not_taken_for_a_line():
+    z = sp.Symbol("z")
+    net = small([[[1]], [1]], activation=sp.Piecewise((1, sp.Eq(z, 0)), (z, True)))
+    assert net.distribution([3], keep=["1/2", 1]) == {1: sp.S.Half, 3: sp.S.Half}
+    assert net.mean([3], keep=["1/2", 1]) == 2
+
+
+def test_a_saturated_activation_still_gives_a_ball():
+    z = sp.Symbol("z")
+    gelu = small([[[1]], [1]], activation=z * (1 + sp.erf(z / sp.sqrt(2))) / 2)
+    for x, expected in ((2000, 500), (-2000, 0)):
+        ball = gelu.mean([x], keep="1/2")
+        assert ball.low < expected < ball.high and ball.radius < 1e-25
+        assert "+/-" in repr(ball)
