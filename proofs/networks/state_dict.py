@@ -41,7 +41,8 @@ def dense_layers(state: Any, layers: Sequence[str] | None, transpose: bool) -> d
     for key in state:
         groups[_parts(str(key))[0]][str(key)] = key
     if layers is not None:
-        if isinstance(layers, str) or not (names := list(map(str, layers))) or len(set(names)) < len(names):
+        names = list(map(str, layers)) if isinstance(layers, Iterable) and not isinstance(layers, str) else []
+        if not names or len(set(names)) < len(names):
             raise InputError("layers must list the names of the layers to use, each once.")
         for name in names:
             if name not in groups:

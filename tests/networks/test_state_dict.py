@@ -55,6 +55,7 @@ def test_unnamed_matrices_and_a_last_vector():
         ({"W0": A, "0.weight": A}, {}, "same part of one layer"),
         ({"0.weight": A}, {"layers": ["fc"]}, "layers names 'fc', but the state dict has '0'"),
         ({"0.weight": A}, {"layers": ["0", "0"]}, "each once"),
+        ({"0.weight": A}, {"layers": 0}, "layers must list"),
     ],
 )
 def test_nothing_is_guessed_or_left_out(state, options, message):
