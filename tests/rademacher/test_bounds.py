@@ -148,3 +148,16 @@ def test_the_excess_that_a_comparison_reports_is_real(widths, dropout):
     row = bounds.compare(**setting)["printed"]
     claimed = float(row.reason.split("at least ")[1].split()[0])
     assert 1 < claimed <= float(proofs.rademacher([[1]], **setting) / row.value)
+
+
+def test_a_comparison_can_be_iterated_over_and_asked_for_a_name():
+    table = bounds.compare(**SMALL)
+    assert tuple(table) == table.rows
+    assert "union" in table and "tilted" not in table
+
+
+def test_deep_networks_whose_products_are_past_the_range_of_floats():
+    widths, keep = (1009,) * 109 + (64,), 15099494 / 2**24
+    table = bounds.compare(dropout="both", widths=widths, n=10, keep=sp.Rational(15099494, 2**24))
+    assert float(table["printed"].value) == pytest.approx(keep**111 / 10**0.5)
+    assert float(table["union"].value / table["printed"].value) == pytest.approx(8 * 2**55 * 1009**54.5)

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -48,12 +49,18 @@ class Bound:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """The rows of the table, which can be looked up by name."""
+    """The rows of the table, which can be iterated over or looked up by name."""
 
     rows: tuple[Bound, ...]
 
     def __getitem__(self, name: str) -> Bound:
         return {row.name: row for row in self.rows}[name]
+
+    def __iter__(self) -> Iterator[Bound]:
+        return iter(self.rows)
+
+    def __contains__(self, name: str) -> bool:
+        return any(row.name == name for row in self.rows)
 
     def __repr__(self) -> str:
         lines, indent = [], " " * (_NAME_WIDTH + _VALUE_WIDTH + _STATUS_WIDTH)
@@ -175,4 +182,5 @@ def _excess(family: FunctionClass, n: sp.Expr) -> sp.Expr:
     # Those units share the masks of the other layers, which act as one mask on the input.
     alike = {"dropout": "units", "keep": (survival / own, own), "n": n, "widths": (family.widths[widest],)}
     value: Any = rademacher([[1]], activation="identity", digits=6, max_steps=WITNESS_STEPS, **alike)
-    return (value.low if isinstance(value, Ball) else value) / printed(**alike)
+    bound = printed(dropout=kind, widths=family.widths, keep=family.keeps, n=n)
+    return (value.low if isinstance(value, Ball) else value) / bound

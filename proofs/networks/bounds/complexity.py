@@ -111,7 +111,7 @@ def candidates(
     )
     shape = None if activation is None else shape_of(activation)
     values = _values(family, n, _lipschitz(shape, lipschitz), input_radius)
-    values[PATHS] = path_count(family, shape)
+    values |= _as_product(PATHS, _path_factors(family, shape))
     formulas = {
         "union": UNION,
         "logarithmic": LOGARITHMIC,
@@ -135,25 +135,26 @@ def least(bounds: list[sp.Expr]) -> sp.Expr:
     return sp.Min(*distinct, evaluate=False)
 
 
-def path_count(family: FunctionClass, shape: Shape | None) -> sp.Expr:
-    paths = _product(family.widths)
+def _path_factors(family: FunctionClass, shape: Shape | None) -> tuple[sp.Expr, ...]:
     if shape is not None and shape.odd:
-        return paths
-    if shape is not None and shape.slopes == (0, 1) and paths == 1:
-        return sp.Integer(2 if family.depth else 1)  # a chain of ReLUs is a multiple of one
-    return 2**family.depth * paths
+        return family.widths
+    if shape is not None and shape.slopes == (0, 1) and set(family.widths) == {1}:
+        return (sp.Integer(2),)  # a chain of ReLUs is a multiple of one
+    return family.widths + (sp.Integer(2),) * family.depth
 
 
 def _values(family: FunctionClass, n: Any, lipschitz: sp.Expr, input_radius: Any) -> dict[sp.Expr, sp.Expr]:
-    masks = family.dropout.masks_per_connection
     return {
         SCALE: lipschitz**family.depth * size(input_radius, "input_radius") * _product(family.radii),
-        SURVIVAL: _product(family.keeps, masks),
-        # SymPy does not know that a symbolic keep is positive, and would leave √(ρ²) as it is.
-        sp.sqrt(SURVIVAL): _product(family.keeps, sp.Rational(masks, 2)),
+        **_as_product(SURVIVAL, family.keeps * family.dropout.masks_per_connection),
         EXAMPLES: count(n, "n"),
         KEEP: family.keeps[0],
     }
+
+
+def _as_product(symbol: sp.Symbol, factors: tuple[sp.Expr, ...]) -> dict[sp.Expr, sp.Expr]:
+    """The root is taken of each factor: SymPy leaves √(ρ²) as it is, and can overflow on a long integer."""
+    return {symbol: _product(factors), sp.sqrt(symbol): _product(factors, sp.S.Half)}
 
 
 def _product(factors: tuple[sp.Expr, ...], power: Any = 1) -> sp.Expr:
