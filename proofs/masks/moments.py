@@ -75,9 +75,7 @@ class Cov(Moment):
         operands = [_operand(value) for value in (first, first if second is None else second)]
         if not any(isinstance(value, sp.MatrixBase) for value in operands):
             return sp.Expr.__new__(cls, *operands)
-        rows, columns = (
-            value if isinstance(value, sp.MatrixBase) else sp.Matrix([value]) for value in operands
-        )
+        rows, columns = (sp.Matrix([value]) for value in operands)
         if 1 not in rows.shape or 1 not in columns.shape:
             raise InputError(f"Cov takes scalars or vectors, not shapes {rows.shape} and {columns.shape}.")
         return sp.ImmutableMatrix([[cls(row, column) for column in columns] for row in rows])

@@ -172,7 +172,7 @@ class _Outcomes:
             rate = self._evaluation.fixed(entry.operands[0])
             # An outcome of probability 0 still needs a visit if something may be undefined there.
             harmless = all(part.polynomial for part in self._moment.operands)
-            if entry.source.rate in (0, 1) or (harmless and isinstance(rate, flint.fmpq) and rate in (0, 1)):
+            if entry.source.rate in (0, 1) or (harmless and rate in (0, 1)):
                 return [rate], [number(1, 1)]
             return [number(0, 1), number(1, 1)], [number(1, 1) + number(-1, 1) * rate, rate]
         if isinstance(entry.source, Gaussian):

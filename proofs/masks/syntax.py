@@ -154,7 +154,5 @@ def require_real(found: Survey) -> None:
     """Unmarked symbols are taken as real. One that is marked as something wider cannot be."""
     for node in [*found.free, *(entry.base for entry in found.of_type(sp.Indexed))]:
         marks = node.assumptions0
-        if not marks.get("real") and (marks.get("complex") or marks.get("infinite") or "real" in marks):
+        if not marks.get("real") and (marks.get("complex") or "real" in marks):
             raise UnsupportedError(f"{node} is not marked real, and only real numbers are supported.")
-        if marks.get("commutative") is False:
-            raise UnsupportedError(f"{node} does not commute, and only real numbers are supported.")

@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 import sympy as sp
-from sympy.core.function import Application, AppliedUndef
+from sympy.core.function import Application
 from sympy.core.relational import Relational
 
 _EAGER = (sp.Add, sp.Mul, sp.Pow, Relational, Application)
@@ -18,9 +18,7 @@ _EAGER = (sp.Add, sp.Mul, sp.Pow, Relational, Application)
 
 def rebuilt(head: Any, arguments: Sequence[sp.Basic]) -> sp.Basic:
     """``head(*arguments)`` with no evaluation."""
-    if issubclass(head, _EAGER) and not issubclass(head, AppliedUndef):
-        return head(*arguments, evaluate=False)
-    return head(*arguments)
+    return head(*arguments, evaluate=False) if issubclass(head, _EAGER) else head(*arguments)
 
 
 class _Pickler(cloudpickle.Pickler):

@@ -34,7 +34,8 @@ def domain(function):
 @pytest.mark.parametrize("function", [*axioms.EXACT, *axioms.BOUNDS], ids=str)
 def test_values(function):
     statement = {**axioms.EXACT, **axioms.BOUNDS}[function]
-    assert [t for t in domain(function) if not holds(statement, t=t, v=function(t))] == []
+    points = domain(function) + [sp.pi / 2, sp.pi] * (function in (sp.sin, sp.cos))
+    assert [t for t in points if not holds(statement, t=t, v=function(t))] == []
     assert [t for t in POINTS if holds(axioms.DOMAINS.get(function, "true"), t=t)] == domain(function)
 
 

@@ -80,6 +80,7 @@ FUNCTIONS = [
     *(sp.Pow(base, n, evaluate=False) for base in (a**k, a**n, u**a)), a * log(3 * 2**78), a * log(3 * 2**79), 1 / (1 + a) + 1 / (1 + 1 / (1 + a)),
     Piecewise(((a**2 + a) / a, a > 0), (1, True)), *(Piecewise((1 / a, relation(zero, 0)), (1, True)) for relation in (sp.Eq, sp.Ne)),
     Heaviside(Heaviside(a, 0) - x[1], 0), x[1] * (a / (1 + a) + 1 / (1 + a) - 1) + u, (d - 1) ** 2 * x[1], (d - 1) ** 3 * x[1],
+    (1 + a) ** -2 + (1 + 1 / (1 + a)) ** -3, KroneckerDelta(2 * k, 2 * n) - KroneckerDelta(k, n) + a,
 ]  # fmt: skip
 
 MEANS = [
@@ -103,6 +104,7 @@ MEANS = [
     E(third[1] * third[k]), E(third[1] * third[2] ** 2 * s[1] ** 2), E(r[1, k] * r[2, n]), E(relu(Sum(r[i + 1], (i, 0, d - 1)) - 1)),
     E(product(r[i] + s[2 * i])), E(product(1 + r[i]) * relu(total(s[i]))), E(r[1, 1] * product(1 + total(r[i, j], n, j))), E(r[0] * product(1 + r[i])),
     E(relu(r[1] - E(r[1] * relu(masked)))), E(r[1] * exp(linear)), E(sp.Pow(r[1], 0, evaluate=False)), E(exp(masked + log(u), evaluate=False)),
+    E(r[1] * total(r[i] / total(A[i, j], index=j))), E(sp.prod(third[at] for at in range(5))), E(r[1] * r[k] / total(s[i] * x[i])),
 ]  # fmt: skip
 
 CORNERS = [*RANGES, *FUNCTIONS, *MEANS]

@@ -77,6 +77,11 @@ def test_an_excluded_value_moves_a_bound_that_it_lies_on():
     assert Facts().excluding(FIRST * 2 - 2).assuming(FIRST - 1).holds(FIRST * 2 - 3)
 
 
+def test_multiples_of_a_form_have_one_representative():
+    assert (FIRST * -4 + SECOND * 6 + 2).oriented() == FIRST * 2 - SECOND * 3 - 1
+    assert (FIRST * 2 - 1).oriented() == FIRST * 2 - 1
+
+
 def test_two_bounds_pin_a_value():
     assert Facts().assuming(FIRST - SECOND, SECOND - FIRST).is_zero(FIRST - SECOND) is True
 
@@ -94,7 +99,7 @@ def test_the_search_for_a_least_value_stops():
     "bounds",
     [
         [FIRST * -1, SECOND - 1, SECOND * -1],
-        [FIRST - SECOND * 2, SECOND * 2 - FIRST, FIRST - 1, FIRST * -1 + 1],
+        [FIRST - SECOND * 2, SECOND * 2 - FIRST, FIRST - 1, FIRST * -1 + 1, SECOND + 9],
     ],
     ids=["beside another variable", "only in integers"],
 )

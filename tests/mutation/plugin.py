@@ -61,7 +61,7 @@ class Suite:
         self._reaching = {path: data.contexts_by_lineno(str(path.resolve())) for path in paths}
 
     def likeliest_first(self, mutant):
-        """Quick tests, those that caught the mutant's neighbours, and one for each way through its function."""
+        """Tests that are quick, have caught its neighbours, bear its file's name, or take a new way through it."""
         reaching, function, statement = self._reaching[mutant.path], mutant.function, mutant.statement
         ways = defaultdict(tuple)
         for line in range(function.lineno, function.end_lineno + 1) if function else reaching:
@@ -75,6 +75,7 @@ class Suite:
         for name in sorted(names, key=self.seconds.get):
             rank[ways[name]] += 1
             merit = 1 + 100 * self._kills[name, function] + 10 * self._kills[name, mutant.path]
+            merit += 30 * (mutant.path.stem in name)
             cost[name] = (self.seconds[name] + 0.005) * rank[ways[name]] ** 0.5 / merit
         return sorted(cost, key=lambda name: (name != self.killers.get(mutant.label), cost[name]))
 

@@ -59,7 +59,9 @@ def test_only_the_changes_that_no_test_sees_survive(tmp_path):
         capture_output=True,
         encoding="utf-8",
     )
-    survivors = sorted(line.partition("«")[2].partition("»")[0] for line in done.stdout.splitlines() if "«" in line)
+    survivors = sorted(
+        line.partition("«")[2].partition("»")[0] for line in done.stdout.splitlines() if "«" in line
+    )
     assert survivors == ["0 → 1", "0 → 1", "7 → 8", "value < 0 → False", "value < 0 → LtE"], done.stdout
     assert done.returncode == 1
 

@@ -40,7 +40,7 @@ def spent(budgets):
 
 _path = sp.symbols("i:5", integer=True)
 BEYOND_THE_PLAIN_EVALUATOR = [
-    E(1 / z), E(z[i] / z[j]), E(z[k] * z[n] / z[k + 1]), product(sp.exp(z[i])), total(sp.KroneckerDelta(i, 1) * E(sp.cosh(z[i] - z[1]))),
+    E(1 / z), E(z / sp.prod(z[at] for at in range(4))), E(z[i] / z[j]), E(z[k] * z[n] / z[k + 1]), product(sp.exp(z[i])), total(sp.KroneckerDelta(i, 1) * E(sp.cosh(z[i] - z[1]))),
     *(E(relu(sum(r[at] for at in range(masks)) - 11)) for masks in (12, 13)), (1 + a) ** 64, (1 + a) ** 65, 1 / (a**60 - 1), 1 / (a**61 - 1),
     sp.sqrt(zero - 1), 1 / zero, 1 / sp.Heaviside(a, 0), sp.false, sp.nan, sp.zoo, sp.Integral(a, (a, 0, 1)), x[k**2],
     sp.Sum(sp.prod(A[pair] for pair in pairwise(_path)), *((index, 1, d) for index in _path)),
@@ -73,6 +73,7 @@ ENUMERATED = [
     E((third + 10**200) ** 3), E((sum(sp.symbols("w:9")) * third + a) ** 2), E(sp.Sum(r[i], (i, 3, 0)) * sp.Product(1 + r[i], (i, 3, 2))),
     E((a * u) ** (c + third)), E(1 / (third + a)), E(sp.Pow(third + a, 0, evaluate=False)), E(sp.Pow(z, 0, evaluate=False)), E(sp.Pow(z, 1, evaluate=False)),
     E(third * x[sp.Function("f")(1)]), E(sp.Piecewise((1, third > 0), (1 / (third - 1), True))), E(sp.Max(third, a)), Cov(z, z[1]),
+    E(sp.sign((third[1] * third[2] * 2**256 + 1) ** 2 - 2)),
     E(sp.Mul(0, sp.exp(a), masked.subs(d, 30), evaluate=False)), E((third[1] * 10**200 + third[2] * a) * (third[1] * 2**255 + third[2])),
 ]  # fmt: skip
 

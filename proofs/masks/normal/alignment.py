@@ -57,7 +57,7 @@ def _aligned_total(body: Poly, ranges: Ranges, pending: list[Atom], facts: Facts
     parts = []
     for end, direction in prefixes:
         # Σ₁^{n+c} is Σ₁ⁿ plus, or for c < 0 less, the terms between.
-        stem = end if not end.terms and end.constant > _MAX_PEELED else Affine(end.terms)
+        stem = end if end.constant > _MAX_PEELED else Affine(end.terms)
         if stem != Affine():
             parts.append(_aligned_total(body, {**ranges, index: Range(_ONE, stem)}, later, facts) * direction)
         extra = (end - stem).constant

@@ -66,8 +66,12 @@ class Affine:
         return Affine(tuple((v, c // divisor) for v, c in self.terms), self.constant // divisor)
 
     def oriented(self) -> "Affine":
-        """One representative of this form and its negative."""
-        return self * -1 if self.terms and self.terms[0][1] < 0 else self
+        """One representative of this form and its multiples, which are 0 at the same points."""
+        if not self.terms:
+            return self
+        divisor = math.gcd(self.constant, *(coefficient for _, coefficient in self.terms))
+        divisor *= -1 if self.terms[0][1] < 0 else 1
+        return Affine(tuple((v, c // divisor) for v, c in self.terms), self.constant // divisor)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +125,8 @@ class Facts:
             return form.constant >= 0
         if form not in self._answers:
             tight = form.tightened()
-            self._answers[form] = self._follows(tight) or any(
-                (bound + 1).oriented() in self.nonzero and self.holds(bound + 1) for bound in (form, tight)
+            self._answers[form] = self._follows(tight) or (
+                (tight + 1).oriented() in self.nonzero and self.holds(tight + 1)
             )
         return self._answers[form]
 

@@ -136,7 +136,7 @@ def _linked_indices(monomial: Monomial, ranges: Ranges) -> list[frozenset[Atom]]
     groups = [frozenset([index]) for index in ranges]
     for atom, _ in monomial:
         touched = [group for group in groups if not group.isdisjoint(atom.variables)]
-        if len(touched) > 1:
+        if touched:
             groups = [group for group in groups if group not in touched] + [frozenset().union(*touched)]
     return groups
 
@@ -151,7 +151,7 @@ def power_sum(span: Range, power: int) -> Poly:
 
 def _closed(factors: Monomial, ranges: Ranges, facts: Facts) -> Poly:
     """A connected sum, under the naming of its indices that spells least."""
-    if len(ranges) == 1 and all(atom in ranges and power > 0 for atom, power in factors):
+    if all(atom in ranges and power > 0 for atom, power in factors):  # then there is one index
         return power_sum(next(iter(ranges.values())), sum(power for _, power in factors))
     height = 1 + max(atom.height for atom, _ in factors)
     names = [canonical_index(height, position) for position in range(len(ranges))]

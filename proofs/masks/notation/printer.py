@@ -99,9 +99,7 @@ class Printer(LatexPrinter):
 
     def _helper_print_standard_power(self, power: sp.Pow, template: str) -> str:
         base = self._print(power.base)
-        is_simple = isinstance(power.base, sp.Symbol | sp.Indexed | sp.NumberSymbol) or hasattr(
-            power.base, "indices"
-        )
+        is_simple = isinstance(power.base, sp.Symbol | sp.NumberSymbol) or hasattr(power.base, "indices")
         if not (base.isdigit() or (is_simple and "^" not in base)):
             base = rf"\left({base}\right)"
         return template % (base, self._print(power.exp))
@@ -148,8 +146,6 @@ class Printer(LatexPrinter):
         return " ".join([*signs, rf"\left({body}\right)" if bracketed else body])
 
     def _needs_mul_brackets(self, factor: sp.Expr, first: bool = False, last: bool = False) -> bool:
-        if factor.is_Number and factor.is_negative and not first:
-            return True
         # SymPy brackets whatever has a sum inside, even where a root or a power already closes it.
         is_closed = (
             factor.is_Pow or hasattr(factor, "latex_name") or isinstance(factor, sp.Abs | AppliedUndef)
