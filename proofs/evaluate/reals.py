@@ -136,12 +136,37 @@ def _floor(value: Real) -> fmpq:
     return fmpq(floor)
 
 
-def _count(value: Real) -> int:
-    if not isinstance(value, fmpq) or value.q != 1 or value < 0:
-        raise UndefinedError("Factorials and binomials are evaluated at whole numbers only.")
-    if value > MAX_FACTORIAL:
+def _is_integer(value: Real) -> bool:
+    return isinstance(value, fmpq) and value.q == 1
+
+
+def _check_count(value: Real) -> None:
+    if abs(value) > MAX_FACTORIAL:
         raise LimitError(f"A factorial or binomial is past the limit of {MAX_FACTORIAL:,}.")
-    return int(value.p)
+
+
+def _factorial(n: Real) -> Real:
+    """Γ(n + 1), as in SymPy."""
+    if _is_integer(n) and n < 0:
+        raise UndefinedError("The expression takes the factorial of a negative integer.")
+    _check_count(n)
+    return fmpq(math.factorial(int(n))) if _is_integer(n) else _finite(arb(n + 1).gamma())
+
+
+def _binomial(n: Real, k: Real) -> Real:
+    """As in SymPy: 0 if k is a negative integer, a polynomial in n if it is another, else a ratio of Γ."""
+    if not _is_integer(k):
+        if isinstance(k, arb) and k.contains_integer():
+            raise PrecisionError("The ball contains an integer.")
+        return _finite(_factorial(n) * arb(k + 1).rgamma() * arb(n - k + 1).rgamma())
+    if k < 0:
+        return fmpq(0)
+    _check_count(k)
+    if _is_integer(n) and 0 <= n <= MAX_FACTORIAL:
+        return fmpq(math.comb(int(n), int(k)))
+    if isinstance(n, fmpq) and n.height_bits() * k > MAX_EXACT_BITS:
+        n = arb(n)
+    return math.prod(((n - j) / (j + 1) for j in range(int(k))), start=fmpq(1))
 
 
 SIGNS_WHERE_TRUE = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -174,8 +199,8 @@ REALS = Arithmetic(
         "heaviside": lambda value, at_zero: {-1: fmpq(0), 0: at_zero, 1: fmpq(1)}[sign(value)],
         "floor": _floor,
         "ceiling": lambda value: -_floor(-value),
-        "factorial": lambda n: fmpq(math.factorial(_count(n))),
-        "binomial": lambda n, k: fmpq(math.comb(_count(n), _count(k))),
+        "factorial": _factorial,
+        "binomial": _binomial,
         "pi": arb.pi,
         "compare": compare,
         "piecewise": _piecewise,

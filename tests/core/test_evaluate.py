@@ -5,7 +5,7 @@ import sympy as sp
 import threadpoolctl
 from flint import arb, fmpq
 
-from proofs import PrecisionError, UndefinedError, UnsupportedError, relu
+from proofs import LimitError, PrecisionError, UndefinedError, UnsupportedError, check, relu
 from proofs.evaluate.arithmetics import BALLS, NUMPY
 from proofs.evaluate.blas import scipy_on_one_thread
 from proofs.evaluate.nodes import ANALYTIC
@@ -69,6 +69,43 @@ def test_exact_values_stay_exact(formula, at, value):
 def test_outside_the_domain_there_is_no_value(formula, at):
     with pytest.raises(UndefinedError):
         real(formula, fmpq(at))
+
+
+COUNTS = [*map(sp.Integer, range(-3, 5)), *(sp.Rational(top, 2) for top in (-3, -1, 1, 5)), sp.sqrt(2)]
+
+
+@pytest.mark.parametrize("n", COUNTS, ids=str)
+def test_factorials_and_binomials_have_a_value_wherever_sympy_gives_one(n):
+    for formula in [sp.factorial(n, evaluate=False), *(sp.binomial(n, k, evaluate=False) for k in COUNTS)]:
+        expected = formula.func(*formula.args)
+        if expected is sp.zoo:
+            with pytest.raises(UndefinedError):
+                real(formula, fmpq(0))
+        elif n.is_Rational and formula.args[-1].is_Integer:
+            assert real(formula, fmpq(0)) == fmpq(expected.p, expected.q)
+        else:
+            with flint_precision(128):
+                assert abs(real(formula, fmpq(0)) - arb(str(expected.evalf(60)))) < 1e-30
+
+
+def test_a_claim_is_not_excused_where_a_binomial_leaves_the_whole_numbers():
+    k = sp.Symbol("k", integer=True)
+    assert check(sp.binomial(2, k) >= 1, assume=[k >= -1, k <= 2]).witness.values == {k: -1}
+    assert check(sp.binomial(x, 2) >= 0).status == "refuted"
+    assert check(sp.factorial(x) >= 1, assume=[x >= 0]).status == "refuted"
+
+
+def test_an_integer_in_disguise_is_not_taken_for_a_pole():
+    with pytest.raises(PrecisionError):
+        real(sp.binomial(x, sp.sin(1) ** 2 + sp.cos(1) ** 2, evaluate=False), fmpq(-1))
+
+
+def test_large_binomials_stay_bounded():
+    assert real(sp.binomial(x, 2), fmpq(10**6)) == 499_999_500_000
+    assert isinstance(real(sp.binomial(x, 1000), fmpq(1, 10**100)), arb)
+    for formula in (sp.factorial(x), sp.binomial(sp.S.Half, x)):
+        with pytest.raises(LimitError):
+            real(formula, fmpq(10**6))
 
 
 def test_a_zero_in_disguise_gets_no_sign():
