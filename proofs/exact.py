@@ -45,6 +45,8 @@ def rational(value: Any, name: str) -> Fraction:
         return Fraction(*np.longdouble(value).as_integer_ratio())
     if isinstance(value, sp.Float) and value._prec >= _DOUBLE_BITS:
         return _from_text(decimal_text(value), name)
+    if type(value).__name__ == "arb" and not value.is_exact():
+        raise InputError(f"{name} must be one number, not the ball {value}.")
     if hasattr(value, "_mpf_") and (isinstance(value, sp.Float) or not isinstance(value, sp.Basic)):
         return _from_binary(value, name)
     if type(value).__name__ in ("fmpq", "fmpz"):
@@ -105,7 +107,7 @@ def expression(value: Any, name: str) -> sp.Expr:
     """A number or a SymPy expression, with every float made exact. Text is read as a number, never run."""
     if not isinstance(value, sp.Expr):
         return sp.Rational(rational(value, name))
-    if value.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I):
+    if value.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I) or (value.is_number and value.is_real is False):
         raise InputError(f"{name} must be finite and real, not {value}.")
     return value.xreplace({f: sp.Rational(rational(f, name)) for f in value.atoms(sp.Float)})
 
@@ -125,12 +127,21 @@ def keep_probability(keep: Any, drop: Any) -> sp.Expr:
     return 1 - probability if keep is None else probability
 
 
+def as_array(values: Any) -> NDArray[Any]:
+    """``np.asarray``, for a PyTorch tensor too."""
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+        if str(values.dtype) == "torch.bfloat16":  # NumPy lacks it, and float32 holds every value
+            values = values.float()
+    return np.asarray(values)
+
+
 def entries_of(values: Any, name: str) -> NDArray[Any]:
     """``values`` as an array whose entries keep their own types, so that a narrow float stays narrow."""
     if isinstance(values, sp.MatrixBase):
         values = values.tolist()
     if not isinstance(values, list | tuple):
-        return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
+        return as_array(values)
     rows = [entries_of(row, name) if _is_nested(row) else row for row in values]
     shapes = {row.shape if isinstance(row, np.ndarray) else () for row in rows}
     if len(shapes) > 1:

@@ -64,7 +64,7 @@ def test_an_mpmath_number_is_read_whole_at_any_precision_of_the_caller():
 @pytest.mark.parametrize(
     "value",
     [float("nan"), np.float32("inf"), mpmath.inf, mpmath.nan, sp.oo, sp.pi, "1/0", "", "0,5", "__import__('os')",
-     True, np.True_, None, 1j, np.complex64(1), [1]],
+     True, np.True_, None, 1j, np.complex64(1), [1], flint.arb(1, 0.5)],
 )  # fmt: skip
 def test_what_is_no_finite_real_number_is_refused(value):
     with pytest.raises(InputError, match=r"^ridge must"):
@@ -90,6 +90,26 @@ def test_floats_inside_an_expression_become_exact():
     x = sp.Symbol("x")
     assert expression(0.1 * x, "w") == x / 10
     assert keep_probability(None, x) == 1 - x
+
+
+@pytest.mark.parametrize("value", [sp.I, sp.cbrt(-8), sp.asin(2), sp.oo * sp.Symbol("x")], ids=str)
+def test_an_expression_that_is_not_real_is_refused(value):
+    with pytest.raises(InputError, match=r"^w must be finite and real"):
+        expression(value, "w")
+
+
+def test_a_bfloat16_tensor_is_widened():
+    class Tensor:
+        dtype = "torch.bfloat16"
+        detach = cpu = lambda self: self
+
+        def __array__(self, *arguments, **options):
+            raise TypeError("Got unsupported ScalarType BFloat16")
+
+        def float(self):
+            return np.float32([205 / 2048])
+
+    assert rational(entries_of([Tensor()], "w")[0, 0], "w") == Fraction(205, 2048)
 
 
 def test_ragged_rows_are_refused():
