@@ -1,7 +1,7 @@
 """A published statement with its check: at once a test, a page of the manual and a part of the report."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,12 @@ from proofs.errors import InputError
 from proofs.masks.unevaluated import Verbatim
 
 
+def _require(record: object, names: str, kind: Any, wanted: str) -> None:
+    for name in names.split():
+        if not isinstance(value := getattr(record, name), kind):
+            raise InputError(f"{name} must be {wanted}, not {type(value).__name__}.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Source:
     """Where statements come from. ``version`` says which text of it was checked."""
@@ -19,6 +25,9 @@ class Source:
     authors: str
     title: str
     version: str = ""
+
+    def __post_init__(self) -> None:
+        _require(self, "authors title version", str, "text")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +54,14 @@ class Entry:
     open: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.claim, bool):  # for check to refuse, with its advice
+            object.__setattr__(self, "claim", sp.S(self.claim))
+        _require(self, "id title statement number", str, "text")
+        _require(self, "source", Source, "a proofs.Source")
+        _require(self, "claim", sp.Basic | None, "a SymPy relation")
+        _require(self, "check formulas", Callable | None, "a function")
+        if not isinstance(self.proof, Sequence) or not all(isinstance(step, Step) for step in self.proof):
+            raise InputError("proof must be a list of proofs.Step(text, formula).")
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9./-]*", self.id):
             raise InputError(f'id must be letters, digits, "-", "." and "/", not {self.id!r}.')
         if self.expected not in list(Status):
@@ -52,6 +69,11 @@ class Entry:
         if (self.claim is None) == (self.check is None):
             raise InputError(f"The entry {self.id} needs exactly one of claim and check.")
         object.__setattr__(self, "expected", Status(self.expected))
+        # Like check, take one relation or any collection of them.
+        conditions = tuple(self.assume) if isinstance(self.assume, Iterable) else (self.assume,)
+        if not all(isinstance(condition, sp.Basic | bool) for condition in conditions):
+            raise InputError("assume must be a list of relations such as x > 0.")
+        object.__setattr__(self, "assume", conditions)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restored, (type(self), Verbatim(vars(self)))

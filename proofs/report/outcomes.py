@@ -57,7 +57,11 @@ def verify(
     progress: Progress | None = None,
 ) -> list[Outcome]:
     """Compute each entry's verdict, on ``n_jobs`` workers. One failing check does not stop the others."""
-    chosen = list(entries)
+    chosen = list(entries) if isinstance(entries, Iterable) else [entries]
+    if not all(isinstance(entry, Entry) for entry in chosen):
+        raise InputError(
+            'entries must be a list of proofs.Entry objects, such as proofs.entries("bernoulli").'
+        )
     tasks = [Verbatim(entry) for entry in chosen]
     results = run_tasks(partial(_attempt, deep=deep), tasks, n_jobs=n_jobs, progress=progress)
     return [Outcome(entry, *result.value) for entry, result in zip(chosen, results, strict=True)]
