@@ -82,4 +82,6 @@ def _estimate(value: Any, stderr: Any) -> sp.Basic:
     if 0 < stderr < math.inf:
         places = ERROR_DIGITS - 1 - math.floor(math.log10(stderr))
         value, stderr = round(float(value), places), round(float(stderr), places)
+        if places <= 0 and max(abs(value), stderr) < 2**53:  # a trailing .0 would claim a digit
+            return _PlusMinus(sp.Integer(int(value)), sp.Integer(int(stderr)))
     return _PlusMinus(decimal(value), decimal(stderr))

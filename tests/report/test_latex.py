@@ -43,6 +43,7 @@ def best():
         ({0: 1 - x, 2: x}, r"0 \mapsto 1 - x,\quad 2 \mapsto x"),
         (np.float32([[0.1], [2]]), r"\left[\begin{array}{c}0.1\\2.0\end{array}\right]"),
         (Estimate(-1.23456, 0.01789), r"-1.235 \pm 0.018"),
+        (Estimate(456.7, 12.3), r"457 \pm 12"),
         (sp.Eq(1, 2, evaluate=False), "1 = 2"),
     ],
 )
