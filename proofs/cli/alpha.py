@@ -6,13 +6,8 @@ from typing import Annotated
 import typer
 
 from proofs.cli.grid import Grid
-from proofs.cli.options import Jobs, Json, Scheduler, workers
+from proofs.cli.options import Jobs, Json, Scheduler, option, workers
 from proofs.errors import InputError
-
-
-def _text(metavar: str, help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help, show_default=False)
-    return option
 
 
 def alpha(
@@ -20,15 +15,15 @@ def alpha(
         Path | None,
         typer.Argument(metavar="DATA", help="A CSV, TSV, .npy or .npz file of examples.", show_default=False),
     ] = None,
-    mu: Annotated[str | None, _text("VALUES", "The class mean. 0x121 is 121 entries of 0.")] = None,
+    mu: Annotated[str | None, option("VALUES", "The class mean. 0x121 is 121 entries of 0.")] = None,
     n: Annotated[
         list[str] | None,
         typer.Option("--n", metavar="N", help="Training examples: 2000, or 400,1600 for classes −1 and +1."),
     ] = None,
-    keep: Annotated[list[str] | None, _text("PROB", "The probability of keeping an entry.")] = None,
-    drop: Annotated[list[str] | None, _text("PROB", "The probability of dropping it, instead.")] = None,
-    ridge: Annotated[list[str] | None, _text("PENALTY", "The ridge penalty; 0.01 by default.")] = None,
-    digits: Annotated[str | None, _text("N", "With --mu: digits of α; 30 by default.")] = None,
+    keep: Annotated[list[str] | None, option("PROB", "The probability of keeping an entry.")] = None,
+    drop: Annotated[list[str] | None, option("PROB", "The probability of dropping it, instead.")] = None,
+    ridge: Annotated[list[str] | None, option("PENALTY", "The ridge penalty; 0.01 by default.")] = None,
+    digits: Annotated[str | None, option("N", "With --mu: digits of α; 30 by default.")] = None,
     certify: Annotated[
         bool | None,
         typer.Option(
@@ -40,10 +35,10 @@ def alpha(
     joint: Annotated[
         bool, typer.Option("--joint", help="With --mu: also tune α and the ridge together.")
     ] = False,
-    label: Annotated[str | None, _text("COLUMN", "With DATA: the column or array of the labels.")] = None,
-    ignore: Annotated[list[str] | None, _text("COLUMNS", "With DATA: leave out these columns.")] = None,
+    label: Annotated[str | None, option("COLUMN", "With DATA: the column or array of the labels.")] = None,
+    ignore: Annotated[list[str] | None, option("COLUMNS", "With DATA: leave out these columns.")] = None,
     classes: Annotated[
-        tuple[str, str] | None, _text("A B", "With DATA: use the rows of these labels.")
+        tuple[str, str] | None, option("A B", "With DATA: use the rows of these labels.")
     ] = None,
     no_header: Annotated[
         bool, typer.Option("--no-header", help="With DATA: no header; count columns from 0.")
@@ -51,8 +46,8 @@ def alpha(
     skip_incomplete: Annotated[
         bool, typer.Option("--skip-incomplete", help="With DATA: leave out rows with a missing value.")
     ] = False,
-    decimal: Annotated[str | None, _text("point|comma", "With DATA: the decimal mark, if unclear.")] = None,
-    seed: Annotated[str | None, _text("N", "With DATA: the seed of the masks; 0 by default.")] = None,
+    decimal: Annotated[str | None, option("point|comma", "With DATA: the decimal mark, if unclear.")] = None,
+    seed: Annotated[str | None, option("N", "With DATA: the seed of the masks; 0 by default.")] = None,
     as_json: Json = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,

@@ -1,21 +1,17 @@
 """``dropout-proofs alpha --mu``."""
 
 import math
-import re
 from dataclasses import asdict
-from textwrap import fill
 from typing import Any
-
-import typer
 
 from proofs.alpha.digits import checked_digits
 from proofs.alpha.model import DEFAULT_DIGITS, AlphaModel
 from proofs.alpha.optimum import Optimum
 from proofs.alpha.tuning import JointOptimum, TunedRidge
 from proofs.cli.grid import Grid
-from proofs.cli.options import print_json, print_table, progress_bar
+from proofs.cli.lists import mean_entries, one_or_many
+from proofs.cli.options import print_json, print_labelled, print_table, progress_bar
 from proofs.errors import InputError
-from proofs.report.terminal import WIDTH
 
 LABEL_WIDTH = 16
 
@@ -32,7 +28,7 @@ def run(
     as_json: bool,
 ) -> None:
     values, counts = mean_entries(mu)
-    sizes = [tuple(text.split(",")) if "," in text else text for text in n]
+    sizes = [one_or_many(text) for text in n]
     places = checked_digits(DEFAULT_DIGITS if digits is None else digits)
     model = AlphaModel(values, sizes[0], counts=counts, **grid.points()[0])
     is_single = len(grid.points()) * len(sizes) == 1
@@ -54,21 +50,6 @@ def run(
         print_table(columns, map(_row, results))
 
 
-def mean_entries(text: str) -> tuple[list[str], list[str]]:
-    """The values of ``--mu`` and how often each occurs.
-
-    >>> mean_entries("[2x2, -1/2, 0*121]")
-    (['2', '-1/2', '0'], ['2', '1', '121'])
-    """
-    listed = re.sub(r" ?[x×*] ?", "x", " ".join(text.strip("[]() \n").split()))
-    terms = [term.partition("x") for term in re.split(r" ?, ?| ", listed)] if listed else []
-    if not all(value and (count.isdecimal() or not times) for value, times, count in terms):
-        raise InputError("--mu must list numbers or VALUExCOUNT between commas, such as 2,-2,0x121.")
-    if not any(count.strip("0") or not times for _, times, count in terms):
-        raise InputError("--mu is empty; give the class mean, such as 2,-2,0x121.")
-    return [value for value, _, _ in terms], [count or "1" for _, _, count in terms]
-
-
 def _sizes(best: Optimum) -> str:
     return ",".join(map(str, best.model.n)) if isinstance(best.model.n, tuple) else str(best.model.n)
 
@@ -82,8 +63,7 @@ def _print_one(best: Optimum, grid: Grid, pair: JointOptimum | None) -> None:
         rows.append(
             ("both tuned", f"error {pair.error:.4g} at α = {pair.alpha:.4g}, ridge {ridge} ({proof})")
         )
-    for label, text in rows:
-        typer.echo(fill(f"{label:<{LABEL_WIDTH}}{text}", WIDTH, subsequent_indent=" " * LABEL_WIDTH))
+    print_labelled(rows, LABEL_WIDTH)
 
 
 def _row(best: Optimum) -> list[str]:

@@ -1,14 +1,12 @@
 """CSV and TSV files as a header and rows of text."""
 
 import csv
-import re
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 from proofs.alpha.data.examples import listing
 from proofs.cli.spelling import readings
@@ -33,7 +31,7 @@ class Sheet:
         width = len(self.names)
         # A delimiter may end every line, or only some.
         least = max((place + 1 for place, name in enumerate(self.names) if name), default=width)
-        for line, row in islice(_filled_rows(self.text, self.delimiter, strict=True), self.skipped, None):
+        for line, row in islice(self._all_rows(), self.skipped, None):
             if len(row) < least or "".join(row[width:]).strip():
                 raise InputError(
                     f"Line {line} splits at {self.delimiter!r} into {len(row)}, where the table has {least} "
@@ -44,19 +42,18 @@ class Sheet:
     @cached_property
     def body(self) -> str:
         """The text below the header."""
-        above = list(islice(_filled_rows(self.text, self.delimiter, strict=True), self.skipped))
+        above = list(islice(self._all_rows(), self.skipped))
         return self.text.split("\n", above[-1][0])[-1] if above else self.text
 
+    def _all_rows(self) -> Iterator[tuple[int, list[str]]]:
+        return _filled_rows(_lines(self.text), self.delimiter, strict=True)
 
-def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:
+
+def read_sheet(text: str, file: str, label: str, *, header: bool) -> Sheet:
     """The header is the first line with a cell named ``label``; lines above it are a title."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text: save it as CSV UTF-8, .npy or .npz.") from None
-    if not text.strip():
-        raise InputError(f"{path.name} is empty.")
-    opening = "\n".join(text.lstrip().split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES])
+    if not text or text.isspace():
+        raise InputError(f"{file} is empty.")
+    opening = list(islice(_lines(text.lstrip()), MAX_TITLE_LINES))
     starts = {mark: list(_filled_rows(opening, mark, strict=False)) for mark in DELIMITERS}
     if header:
         delimiter, index = _find_header(starts, label)
@@ -65,7 +62,7 @@ def read_sheet(path: Path, label: str, *, header: bool) -> Sheet:
         delimiter, _ = _widest(starts)
         sheet = Sheet(text, delimiter, [""] * len(starts[delimiter][0][1]), 0)
     if next(sheet.rows(), None) is None:
-        raise InputError(f"{path.name} has no rows below its header.")
+        raise InputError(f"{file} has no rows below its header.")
     return sheet
 
 
@@ -75,8 +72,16 @@ def choices(names: Sequence[str], wanted: str) -> str:
     return listing(sorted(names, key=lambda name: name.casefold() not in close), 8)
 
 
-def _filled_rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    lines = (match[0] for match in re.finditer(r".*\n?", text))
+def _lines(text: str) -> Iterator[str]:
+    """One at a time, since a file's opening is read several times and the rest may be long."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _filled_rows(lines: Iterable[str], delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
@@ -117,7 +122,9 @@ def _find_header(starts: Starts, label: str) -> tuple[str, int]:
         (index, delimiter, row)
         for delimiter, rows in starts.items()
         for index, (_, row) in enumerate(rows)
-        if wanted in (cell.strip().casefold() for cell in row) and sum(map(bool, row)) > 1
+        if wanted in "".join(row).casefold()  # which rules out a row of numbers far sooner
+        and wanted in (cell.strip().casefold() for cell in row)
+        and sum(map(bool, row)) > 1
     ]
     if not found:
         raise InputError(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 
+from proofs.cli.lists import items
 from proofs.errors import InputError, LimitError
 
 DEFAULT_RIDGE = "0.01"
@@ -37,4 +38,4 @@ class Grid:
 
 
 def _listed(options: list[str]) -> list[str]:
-    return [value.strip() for option in options for value in option.split(",")]
+    return [value for option in options for value in items(option)]

@@ -59,7 +59,7 @@ def moments(
         --activation relu --dropout units --drop 0,0.2 --inverted
     """
     from proofs.cli import network_results as results
-    from proofs.cli.weights import read_input
+    from proofs.cli.inputs import read_input
 
     if trials is None and any(option is not None for option in (seed, jobs, scheduler)):
         raise InputError("--seed, --jobs and --scheduler apply only with --trials.")

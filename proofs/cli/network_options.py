@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from proofs.cli.lists import items, one_or_many
+from proofs.cli.options import option
+
 if TYPE_CHECKING:
     from proofs.networks.network import Network
-
-
-def _option(*names: str, metavar: str, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
 Weights = Annotated[
@@ -19,37 +18,30 @@ Weights = Annotated[
 ]
 Input = Annotated[
     str,
-    _option(
-        "--x",
-        "--input",
-        metavar="X",
-        help="The input: 1,-2/3,0x8 (0x8 is eight zeros), or a .npy or text file.",
-    ),
+    option("X", "The input: 1,-2/3,0x8 (0x8 is eight zeros), or a .npy or text file.", "--x", "--input"),
 ]
-Row = Annotated[int | None, _option(metavar="N", help="The row of a .npy table of inputs, from 0.")]
+Row = Annotated[int | None, option("N", "The row of a .npy table of inputs, from 0.")]
 Activation = Annotated[
     str,
-    _option(
-        metavar="NAME",
-        help="relu, leaky_relu[:SLOPE], identity, tanh, sigmoid or centred_sigmoid; or one for each hidden layer.",
+    option(
+        "NAME",
+        "relu, leaky_relu[:SLOPE], identity, tanh, sigmoid or centred_sigmoid; or one for each hidden layer.",
     ),
 ]
-Dropout = Annotated[str, _option(metavar="KIND", help="What is dropped: units, weights or both.")]
+Dropout = Annotated[str, option("KIND", "What is dropped: units, weights or both.")]
 Keep = Annotated[
     str | None,
-    _option(
-        metavar="PROB",
-        help="The probability of keeping, or rho for a formula. One value masks the inputs too; 1,0.5 gives one "
+    option(
+        "PROB",
+        "The probability of keeping, or rho for a formula. One value masks the inputs too; 1,0.5 gives one "
         "for each layer and leaves them alone.",
     ),
 ]
-Drop = Annotated[str | None, _option(metavar="PROB", help="The probability of dropping, instead.")]
+Drop = Annotated[str | None, option("PROB", "The probability of dropping, instead.")]
 Inverted = Annotated[
     bool, typer.Option("--inverted", help="Divide what is kept by keep, as PyTorch and Keras do.")
 ]
-Layers = Annotated[
-    str | None, _option(metavar="NAMES", help="The layers to use, from input to output, such as fc1,head.")
-]
+Layers = Annotated[str | None, option("NAMES", "The layers to use, from input to output, such as fc1,head.")]
 Transpose = Annotated[bool, typer.Option("--transpose", help="The matrices are (inputs × outputs).")]
 
 
@@ -61,10 +53,10 @@ def load(
 
     return Network.from_state_dict(
         read_state(path),
-        activation=_items(activation) if "," in activation else activation,
+        activation=one_or_many(activation),
         dropout=dropout,
         inverted=inverted,
-        layers=None if layers is None else _items(layers),
+        layers=None if layers is None else items(layers),
         transpose=transpose,
     )
 
@@ -81,10 +73,6 @@ def _probabilities(text: str | None) -> Any:
         return None
     values = [
         Symbol(item.replace("ρ", "rho")) if re.fullmatch(r"(rho|ρ)_?[0-9]*", item) else item
-        for item in _items(text)
+        for item in items(text)
     ]
     return values if len(values) > 1 else values[0]
-
-
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",")]

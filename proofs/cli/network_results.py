@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 import typer
 
-from proofs.cli.options import print_json, print_table
+from proofs.cli.options import print_json, print_labelled, print_table
 from proofs.evaluate.estimate import Estimate
 from proofs.networks.ball import Ball
 from proofs.networks.masked import checked_order, keep_rates
@@ -101,8 +101,7 @@ class Answer:
         print_json(record)
 
     def print_text(self) -> None:
-        for label, text in self._heading():
-            typer.echo(fill(f"{label:<{_LABEL_WIDTH}}{text}", WIDTH, subsequent_indent=" " * _LABEL_WIDTH))
+        print_labelled(self._heading(), _LABEL_WIDTH)
         typer.echo()
         names = [_title(name) for name in self.columns]
         rows = [list(map(self._text, row)) for row in zip(*self.columns.values(), strict=True)]

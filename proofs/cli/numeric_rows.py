@@ -25,8 +25,15 @@ def plain_rows(sheet: Sheet, places: list[int], decimal: str) -> tuple[Array, di
     runs = [(str(index), numeric, list(run)) for index, (numeric, run) in enumerate(columns)]
     fields: list[Any] = [(name, float if numeric else object, (len(run),)) for name, numeric, run in runs]
     try:
+        # Told the number of rows, NumPy allocates the table once.
         table = np.loadtxt(
-            lines, np.dtype(fields), delimiter=delimiter, quotechar='"', comments=None, ndmin=1
+            lines,
+            np.dtype(fields),
+            delimiter=delimiter,
+            quotechar='"',
+            comments=None,
+            ndmin=1,
+            max_rows=len(lines),
         )
     except ValueError:
         return None
@@ -47,6 +54,8 @@ def plain_rows(sheet: Sheet, places: list[int], decimal: str) -> tuple[Array, di
 
 def _has_stray_quotes(body: str, delimiter: str) -> bool:
     """Whether a quote does anything but enclose a cell. NumPy would let it swallow lines in silence."""
+    if '"' not in body:
+        return False
     inside = f"[^{delimiter}\n]"
     cells = re.finditer(f'"(?<!{inside}")[^"\n]*"(?!{inside})', body)
     return 2 * sum(1 for _ in cells) != body.count('"')

@@ -16,6 +16,11 @@ Scheduler = Annotated[
 ]
 
 
+def option(metavar: str, help: str, *names: str) -> Any:
+    """An option that takes a value."""
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
 @contextmanager
 def workers(scheduler: str | None) -> Iterator[None]:
     """Send the block's parallel work to ``--scheduler``, if one was given."""
@@ -50,6 +55,16 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     from proofs.report.terminal import table
 
     typer.echo(table(columns, rows))
+
+
+def print_labelled(rows: Iterable[tuple[str, str]], indent: int) -> None:
+    """Each text wraps to the right of its label."""
+    from textwrap import fill
+
+    from proofs.report.terminal import WIDTH
+
+    for label, text in rows:
+        typer.echo(fill(f"{label:<{indent}}{text}", WIDTH, subsequent_indent=" " * indent))
 
 
 def print_json(data: Any) -> None:

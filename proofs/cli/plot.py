@@ -9,7 +9,8 @@ import typer
 
 from proofs.cli import network_options as network
 from proofs.cli.grid import DEFAULT_RIDGE
-from proofs.cli.options import Jobs, Scheduler, progress_bar, workers
+from proofs.cli.lists import mean_entries, one_or_many
+from proofs.cli.options import Jobs, Scheduler, option, progress_bar, workers
 from proofs.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,17 +33,13 @@ plot = typer.Typer(
 )
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .pdf or .svg file.")]
-Mu = Annotated[str, _option("VALUES", "The class mean. 0x121 is 121 entries of 0.")]
+Mu = Annotated[str, option("VALUES", "The class mean. 0x121 is 121 entries of 0.")]
 Sizes = Annotated[
     str, typer.Option("--n", metavar="N", help="Examples: 2000, or 400,1600 for classes −1 and +1.")
 ]
-Keep = Annotated[str | None, _option("PROB", "The probability of keeping.")]
-Drop = Annotated[str | None, _option("PROB", "The probability of dropping, instead.")]
+Keep = Annotated[str | None, option("PROB", "The probability of keeping.")]
+Drop = Annotated[str | None, option("PROB", "The probability of dropping, instead.")]
 
 
 @contextmanager
@@ -63,17 +60,11 @@ def _panels(path: Path, count: int = 1) -> Iterator[tuple[Any, ...]]:
     typer.echo(f"Wrote {path}")
 
 
-def _split(text: str | None) -> Any:
-    """One value, or a list if there are commas."""
-    return text.split(",") if text is not None and "," in text else text
-
-
 def _model(mu: str, n: str, **setting: Any) -> "AlphaModel":
     from proofs.alpha.model import AlphaModel
-    from proofs.cli.alpha_from_mean import mean_entries
 
     values, counts = mean_entries(mu)
-    return AlphaModel(values, _split(n), counts=counts, **setting)
+    return AlphaModel(values, one_or_many(n), counts=counts, **setting)
 
 
 @plot.command()
@@ -83,13 +74,13 @@ def alpha(
     output: Output,
     keep: Keep = None,
     drop: Drop = None,
-    ridge: Annotated[str, _option("PENALTY", "The ridge penalty.")] = DEFAULT_RIDGE,
-    between: Annotated[tuple[str, str] | None, _option("LOW HIGH", "The range of α.")] = None,
+    ridge: Annotated[str, option("PENALTY", "The ridge penalty.")] = DEFAULT_RIDGE,
+    between: Annotated[tuple[str, str] | None, option("LOW HIGH", "The range of α.")] = None,
     printed: Annotated[
         bool, typer.Option("--printed/--no-printed", help="Show the printed formulas.")
     ] = True,
-    trials: Annotated[int, _option("N", "Simulated training sets; 0 for none.")] = 40,
-    seed: Annotated[int, _option("N", "The seed of the simulation.")] = 0,
+    trials: Annotated[int, option("N", "Simulated training sets; 0 for none.")] = 40,
+    seed: Annotated[int, option("N", "The seed of the simulation.")] = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -118,9 +109,9 @@ def gain(
     mu: Mu,
     n: Sizes,
     output: Output,
-    keep: Annotated[str | None, _option("PROBS", "Probabilities of keeping; five by default.")] = None,
-    drop: Annotated[str | None, _option("PROBS", "Probabilities of dropping, instead.")] = None,
-    ridge: Annotated[str | None, _option("PENALTIES", "Ridge penalties; 0.001 to 10 by default.")] = None,
+    keep: Annotated[str | None, option("PROBS", "Probabilities of keeping; five by default.")] = None,
+    drop: Annotated[str | None, option("PROBS", "Probabilities of dropping, instead.")] = None,
+    ridge: Annotated[str | None, option("PENALTIES", "Ridge penalties; 0.001 to 10 by default.")] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -134,18 +125,22 @@ def gain(
     from proofs.report.plots.alpha import RIDGES, alpha_gain
 
     model = _model(mu, n, keep=1, ridge=DEFAULT_RIDGE)  # the grid replaces both
-    grid = {"keep": _split(keep), "drop": _split(drop), "ridge": RIDGES if ridge is None else _split(ridge)}
+    grid = {
+        "keep": one_or_many(keep),
+        "drop": one_or_many(drop),
+        "ridge": RIDGES if ridge is None else one_or_many(ridge),
+    }
     with _panels(output) as (ax,), workers(scheduler), progress_bar("Solving") as progress:
         alpha_gain(model, **grid, n_jobs=jobs, progress=progress, ax=ax)
 
 
 @plot.command()
 def rademacher(
-    activation: Annotated[str, _option("NAME", "Such as relu, identity or tanh.")],
-    dropout: Annotated[str, _option("KIND", "units, weights or both.")],
-    width: Annotated[str, _option("N", "Units in each hidden layer.")],
+    activation: Annotated[str, option("NAME", "Such as relu, identity or tanh.")],
+    dropout: Annotated[str, option("KIND", "units, weights or both.")],
+    width: Annotated[str, option("N", "Units in each hidden layer.")],
     output: Output,
-    depth: Annotated[str, _option("N", "Hidden layers.")] = "1",
+    depth: Annotated[str, option("N", "Hidden layers.")] = "1",
     keep: Keep = None,
     drop: Drop = None,
     n: Annotated[
@@ -166,7 +161,7 @@ def rademacher(
     from proofs.report.plots.complexity import rademacher as draw
 
     given = {"width": width, "depth": depth, "keep": keep, "drop": drop}
-    options = {name: _split(text) for name, text in given.items()} | {
+    options = {name: one_or_many(text) for name, text in given.items()} | {
         "activation": activation,
         "dropout": dropout,
     }
@@ -187,7 +182,7 @@ def distribution(
     row: network.Row = None,
     layers: network.Layers = None,
     transpose: network.Transpose = False,
-    index: Annotated[int | None, _option("N", "Which of several outputs to draw, from 0.")] = None,
+    index: Annotated[int | None, option("N", "Which of several outputs to draw, from 0.")] = None,
 ) -> None:
     """A network's exact output distribution against the normal law.
 
@@ -196,7 +191,7 @@ def distribution(
       dropout-proofs plot distribution net.npz --x 1,-2,0.5 --activation relu \\
         --dropout units --keep 0.8 -o output.png
     """
-    from proofs.cli.weights import read_input
+    from proofs.cli.inputs import read_input
     from proofs.report.plots.output import distribution as draw
 
     net = network.load(weights, activation, dropout, inverted=inverted, layers=layers, transpose=transpose)

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +14,8 @@ from proofs.alpha.data.examples import MAX_CELLS, listing
 from proofs.cli import spelling
 from proofs.cli.cells import Cells, read_cells
 from proofs.cli.delimited import choices, read_sheet
-from proofs.errors import InputError, LimitError, ProofsError
+from proofs.cli.reading import NUMPY_FILE, read_text, reading
+from proofs.errors import InputError
 
 MAX_TEXT_BYTES = 300_000_000
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
@@ -55,15 +55,12 @@ def read_table(
     """``label`` and ``ignore`` name columns, or the arrays of an .npz file. Numbers count them from 0."""
     if decimal not in (None, *spelling.MARKS):
         raise InputError(f"--decimal must be point or comma, not {decimal!r}.")
-    try:
-        if path.suffix.lower() in (".npy", ".npz"):
-            if skip_incomplete:
-                raise InputError("--skip-incomplete applies only to CSV and TSV files.")
-            return _from_arrays(path, label, ignore)
-        _check_bytes(path, path.stat().st_size, MAX_TEXT_BYTES)
-        sheet = read_sheet(path, label, header=header)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    if path.suffix.lower() in (".npy", ".npz"):
+        if skip_incomplete:
+            raise InputError("--skip-incomplete applies only to CSV and TSV files.")
+        return _from_arrays(path, label, ignore)
+    text = read_text(path, MAX_TEXT_BYTES, "CSV UTF-8, .npy or .npz")
+    sheet = read_sheet(text, path.name, label, header=header)
     target, places = _split(sheet.names, label, ignore)
     cells = read_cells(sheet, places, target, decimal=decimal, skip_incomplete=skip_incomplete)
     return Table(cells.features, cells.labels, tuple(_notes(cells)))
@@ -84,11 +81,6 @@ def _notes(cells: Cells) -> Iterator[str]:
                 f"Column {name!r} rises like an identifier, and is used as a feature: "
                 f"--ignore {shlex.quote(name)} leaves it out."
             )
-
-
-def _check_bytes(path: Path, size: int, most: int) -> None:
-    if size > most:
-        raise LimitError(f"{path.name} holds more than the limit of {most // 10**6:,} MB for its format.")
 
 
 def _place(names: Sequence[str], wanted: str, option: str) -> int:
@@ -121,21 +113,10 @@ def _split(names: Sequence[str], label: str, ignore: Sequence[str]) -> tuple[int
 
 
 def _from_arrays(path: Path, label: str, ignore: Sequence[str]) -> Table:
-    try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                _check_bytes(path, sum(member.file_size for member in archive.infolist()), MAX_ARRAY_BYTES)
-        _check_bytes(path, path.stat().st_size, MAX_ARRAY_BYTES)
-        with path.open("rb") as file:
-            loaded = np.load(file, allow_pickle=False)
-            if not isinstance(loaded, np.ndarray):
-                return _from_named(loaded, loaded.files, label, ignore)
-    except (ProofsError, OSError):
-        raise
-    except Exception:  # on a damaged file NumPy passes on whatever zipfile, zlib or tokenize raises
-        raise InputError(
-            f"{path.name} is damaged, not a NumPy file, or holds Python objects, which are never unpickled."
-        ) from None
+    with reading(path, NUMPY_FILE, MAX_ARRAY_BYTES), path.open("rb") as file:
+        loaded = np.load(file, allow_pickle=False)
+        if not isinstance(loaded, np.ndarray):
+            return _from_named(loaded, loaded.files, label, ignore)
     if loaded.dtype.names:
         return _from_named(loaded, loaded.dtype.names, label, ignore)
     if loaded.ndim != 2:

@@ -6,7 +6,7 @@ import pytest
 from distributed import LocalCluster
 
 from proofs import AlphaModel
-from proofs.cli.alpha_from_mean import mean_entries
+from proofs.cli.lists import mean_entries
 from proofs.cli.main import main
 
 FIGURE = "--mu 2x2,-2x2,0x121 --n 2000"
@@ -91,9 +91,9 @@ def test_output_fits_80_columns(run, arguments):
     assert 0 < max(map(len, run(arguments).splitlines())) <= 80
 
 
-@pytest.mark.parametrize("text", ["2x2,-1", "[2 * 2, -1]", " 2×2\n-1\n", "(2 x 2 , -1)"])
+@pytest.mark.parametrize("text", ["2x2,-1", "[2 * 2, -1]", " 2×2\n-1\n", "(2 x 2 , -1)", '"2x2";"-1";'])
 def test_ways_to_write_the_mean(text):
-    assert mean_entries(text) == (["2", "-1"], ["2", "1"])
+    assert mean_entries(text) == (["2", "-1"], [2, 1])
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,11 @@ def test_numpy_files(folder):
     assert read(folder, archive, name="table.NPZ", ignore=["names"]) == (FEATURES, LABELS)
 
 
+def test_numbers_that_spell_the_end_of_an_archive_are_numbers(folder):
+    pixels = np.frombuffer(b"PK\5\6" + bytes(range(1, 21)), np.uint8).reshape(4, 6)
+    assert read(folder, saved(np.save, pixels), "-1", "table.npy")[0] == pixels[:, :-1].tolist()
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
