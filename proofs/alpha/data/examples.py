@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofs.errors import InputError, LimitError
+from proofs.exact import as_array
 
 Array = NDArray[np.float64]
 
@@ -87,7 +88,7 @@ def _array(values: Any, name: str) -> NDArray[Any]:
     if np.ma.is_masked(values):
         raise InputError(f"{name} has masked (missing) values: fill them in or remove their rows.")
     try:
-        return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
+        return as_array(values)
     except ValueError:
         raise InputError(f"{name} has rows of different lengths.") from None
 
