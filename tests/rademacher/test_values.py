@@ -269,3 +269,25 @@ def test_the_best_path_is_never_passed_off_as_the_value():
     assert true in enclosure
     with pytest.raises(proofs.InconclusiveError, match="only an enclosure"):
         float(enclosure)
+
+
+@pytest.mark.parametrize("keep", [0, "1e-4", "1/300", "1/2", "7/10", "299/300", 1])
+@pytest.mark.parametrize("n", [1, 2, 81, 1500])
+def test_a_ball_for_one_path_holds_the_terms_that_it_leaves_out(n, keep):
+    # The mean size of the sum is n·p·₂F₁(1 − n, 1/2; 2; 2p), a finite series.
+    term = expected = p = Fraction(keep)
+    for k in range(n - 1):
+        term *= p * Fraction((1 - n + k) * (2 * k + 1), (k + 2) * (k + 1))
+        expected += term
+    expected = sp.Rational(expected)
+    setting = {"widths": (), "activation": "relu", "dropout": "units", "keep": keep, "n": n}
+    assert proofs.rademacher([[1]], **setting) == expected
+    ball = proofs.rademacher([[1]], **setting, digits=10)
+    assert ball == expected or (ball.low < expected < ball.high and ball.radius < expected / 10**10)
+
+
+def test_one_path_tends_to_the_normal_limit():
+    ball = proofs.rademacher(
+        [[1]], widths=(), activation="relu", dropout="units", keep=0.7, n=10**8, digits=9
+    )
+    assert float(ball) == pytest.approx(math.sqrt(1.4 / math.pi / 10**8), 1e-8)

@@ -8,21 +8,34 @@ from collections.abc import Iterator
 from itertools import accumulate, zip_longest
 from typing import Any
 
-from flint import arb, fmpq, fmpz, fmpz_poly
+from flint import arb, ctx, fmpq, fmpz, fmpz_poly
 
 from proofs.networks.rademacher.budget import POWERS_PER_PRODUCT, Budget, long_cost
 
 
 def on_one_path(n: int, survival: fmpq, budget: Budget, *, exact: bool) -> Any:
-    """Σⱼ P(j examples survive) · E|ε₁ + … + εⱼ|, by Horner's rule. That mean grows only after an even j."""
-    budget.spend(n * (4 + exact * min(n, 10**12) * survival.height_bits() // 5_000))
-    number = fmpq if exact else arb
-    if survival == 1:
-        return number(math.prod((number(fmpq(j + 1, j)) for j in range(2, n, 2)), start=1))
+    """Σⱼ P(j examples survive) · E|ε₁ + … + εⱼ|, by Horner's rule. That mean grows only after an even j.
+
+    A ball sums only the j within ``reach`` of their mean, and Hoeffding's inequality bounds the rest.
+    """
+    reach = n if exact else math.isqrt(n * (ctx.prec + n.bit_length()) // 2) + 1
+    middle = int((n * survival).floor())
+    low, high = max(1, middle - reach), min(n, middle + reach)
+    budget.spend((high - low + 1) * (4 + exact * min(n, 10**12) * survival.height_bits() // 5_000))
+    number, choose = (fmpq, fmpz.bin_uiui) if exact else (arb, arb.bin_uiui)
+
+    def mean_size(j: int) -> Any:
+        return j * choose(j - 1, (j - 1) // 2) / number(2) ** (j - 1)
+
+    if survival in (0, 1):
+        return survival * mean_size(n)
     odds, total = number(survival / (1 - survival)), number(1)
-    for j in range(n - 1, 0, -1):
+    for j in range(high - 1, low - 1, -1):
         total = 1 + total * (odds * fmpq(n - j, j + j % 2))
-    return n * survival * number(1 - survival) ** (n - 1) * total
+    total *= choose(n, low) * number(survival) ** low * number(1 - survival) ** (n - low) * mean_size(low)
+    if (low, high) != (1, n):
+        total += arb(0, 1) * 2 * n * arb(fmpq(-2 * reach**2, n)).exp()
+    return total
 
 
 def over_one_layer(n: int, shared: fmpq, own: fmpq, width: int, budget: Budget, *, exact: bool) -> Any:
