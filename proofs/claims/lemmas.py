@@ -99,7 +99,7 @@ def _jensen(node: sp.Expr, signs: Signs, place: Place) -> Iterator[Lemma]:
 def _is_log_sum_exp(function: sp.Expr) -> bool:
     terms = [term.as_coeff_Mul() for term in sp.Add.make_args(function.args[0])]
     return isinstance(function, sp.log) and all(
-        scale.is_Rational and scale.p > 0 and (rest == 1 or isinstance(rest, sp.exp)) for scale, rest in terms
+        scale.is_positive and (rest == 1 or isinstance(rest, sp.exp)) for scale, rest in terms
     )
 
 
@@ -161,7 +161,7 @@ def _renames_to(total: sp.Sum, limits: tuple[sp.Tuple, ...]) -> bool:
         return False
     names = [limit[0] for limit in limits]
     dependent = any(end.has(*total.variables, *names) for limit in limits for end in limit[1:])
-    return total.limits == limits or not (dependent or total.function.has(*names))
+    return not (dependent or total.function.has(*names))
 
 
 def _pairs(

@@ -58,7 +58,7 @@ class Search:
 
     def look_closely(self) -> None:
         self._steps = SEARCH_STEPS * self.depth
-        for sizes in self.small_sizes if self.witness is None else ():
+        for sizes in self.small_sizes:
             self._visit(sizes, rounds=0)
         reserve, self._steps = self._steps * 3 // 4, self._steps // 4
         for position, sizes in enumerate(self.small_sizes[: 8 * self.depth]):

@@ -11,7 +11,7 @@ from proofs.claims import encoding, inequality
 from proofs.claims.cases import whole_case
 from proofs.claims.encoding import Encoding
 from proofs.claims.inequality import Attempt, Fact, Prover
-from proofs.claims.lemmas import Lemma
+from proofs.claims.lemmas import Lemma, _renames_to, _square_root
 from proofs.claims.solver import Answer
 from proofs.masks.budget import work_limit
 from proofs.masks.normal.indices import Facts
@@ -47,8 +47,9 @@ def test_a_proof_by_z3_says_what_it_was_given():
     assert texts(*TRUE["unequal, term by term"]) == ["Term by term", "From these and the assumptions"]
 
 
-def test_a_mean_of_a_number_is_still_shown():
-    assert check(ge(E(1) * a**2, 0)).steps[0].formula == eq(E(1) * a**2, a**2)
+def test_a_step_that_sympy_could_decide_is_still_shown():
+    nothing = sp.Mul(0, E(r), evaluate=False)
+    assert check(ge(nothing, -(a**2))).steps[0].formula == eq(nothing, 0)
 
 
 @pytest.mark.parametrize("opaque", [linear, product(x[i]), E(sp.tanh(masked))], ids=str)
@@ -122,3 +123,22 @@ def test_only_and_or_and_not_join_assumptions():
 def test_the_range_of_a_rate_for_each_entry_is_a_rule_about_integers():
     [problem] = posed(ge(mask("g", keep=p)[1], 0))
     assert [index.is_integer for rule in problem.rules for index in rule.indices] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("other", "limits", "renames"),
+    [
+        (total(y[j], index=j), linear.limits, True),
+        (total(y[j], m, j), linear.limits, False),
+        (total(A[i, j], index=j), linear.limits, False),
+        (sp.Sum(y[j], (j, 1, i)), ((i, 1, i),), False),
+        (sp.Sum(y[j], (j, i, d)), ((i, i, d),), False),
+        (sp.Sum(A[k, j], (k, 1, j), (j, 1, d)), ((low, 1, j), (high, 1, d)), False),
+    ],
+)
+def test_a_sum_takes_other_index_names_only_if_none_is_captured(other, limits, renames):
+    assert _renames_to(other, tuple(sp.Tuple(*map(sp.S, limit)) for limit in limits)) == renames
+
+
+def test_a_negative_multiple_of_a_square_has_no_root():
+    assert (_square_root(a**2 / 4), _square_root(-(a**2))) == (a / 2, None)

@@ -8,8 +8,9 @@ import sympy as sp
 from proofs import relu
 from proofs.evaluate.nodes import ANALYTIC
 from proofs.masks.budget import work_limit
-from proofs.masks.normal import sums
+from proofs.masks.normal import sums, zero
 from proofs.masks.normal.functions import applied
+from proofs.masks.normal.indicators import step
 from proofs.masks.normal.indices import Affine, Facts, Range
 from proofs.masks.normal.polynomial import Poly, fresh_index
 from proofs.masks.normal.reader import Reader
@@ -54,6 +55,13 @@ def test_a_sign_has_size_1():
 def test_a_sum_of_no_terms_is_0():
     index = fresh_index()
     assert not sums.total(reciprocal(index.poly), {index: Range(Affine((), 1), Affine())}, Facts())
+
+
+def test_a_chain_keeps_its_order_when_a_link_is_summed_out():
+    chain = [fresh_index() for _ in range(3)]
+    [monomial] = step(Affine.of(chain[2]) - Affine.of(chain[1]) - 1, Facts()).terms
+    span = Range(Affine((), 1), Affine((), 99))
+    assert zero._without_idle_link(monomial, chain, span, Facts()) == chain[0].poly - 1
 
 
 def test_a_polynomial_has_no_negative_power():

@@ -54,13 +54,6 @@ ZERO_SUMS = [
         -total(i * x[i] * y[i]),
         -below(j * (x[i] * y[j] + x[j] * y[i])),
     ],
-    [
-        sp.Sum(
-            a**i * b**j * sp.Heaviside(i - k, 1) * sp.Heaviside(j - k, 1), (k, 1, d), (j, 1, d), (i, 1, d)
-        ),
-        -total(i * a**i * b**i),
-        -total(total(sp.Heaviside(i - j, 0) * j * (a**i * b**j + a**j * b**i), index=j)),
-    ],
     [sp.tanh(a), -1, 2 / (1 + sp.exp(2 * a))],
     [sp.sinh(a), sp.cosh(a), -sp.exp(a)],
     [total(x[i] / (2 + 3 * x[i])), -d / 3, total(2 / (6 + 9 * x[i]))],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 LIST = Path(__file__).with_suffix(".toml")
 KINDS = {
-    "same": "computes the same result, in the same number of steps",
+    "same": "computes the same result in the same number of steps",
     "text": "changes how something is worded or typeset",
     "tuning": "moves a limit or a starting guess by a notch, which leaves every result true",
 }

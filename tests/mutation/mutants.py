@@ -31,6 +31,12 @@ class Mutant:
         return next(node for node in (self.node, *self.ancestors[::-1]) if isinstance(node, ast.stmt))
 
     @property
+    def lines_that_read_it(self):
+        """For a change to a constant."""
+        changed = names_in(self.statement, ast.Store) if self.function is None else ()
+        return {node.lineno for node in ast.walk(self.ancestors[0]) if getattr(node, "id", None) in changed}
+
+    @property
     def function(self):
         """The outermost function whose body holds the change. None for a constant or a default."""
         outer = (node for node in self.ancestors if isinstance(node, ast.FunctionDef))
@@ -57,6 +63,12 @@ def swap(parent, old, new):
             setattr(parent, field, new)
         elif isinstance(value, list):
             value[:] = [new if item is old else item for item in value]
+
+
+def names_in(statement, use):
+    return {
+        node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)
+    }
 
 
 def _sites(parent, ancestors=()):

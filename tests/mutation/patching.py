@@ -8,7 +8,7 @@ import importlib
 import sys
 import types
 
-from tests.mutation.mutants import swap
+from tests.mutation.mutants import names_in, swap
 
 
 def module_of(path):
@@ -83,7 +83,7 @@ def _recompute_defaults(tree, module, functions):
 
 
 def _replace_attribute(statement, owner, module):
-    [name], value = _names(statement, ast.Store), _value(statement.value, module)
+    [name], value = names_in(statement, ast.Store), _value(statement.value, module)
     if not dataclasses.is_dataclass(owner):
         setattr(owner, name, value)
     else:
@@ -97,18 +97,12 @@ def _recompute_constants(statement, tree, module):
     before, changed = dict(vars(module)), {statement.name} if hasattr(statement, "name") else set()
     for later in tree.body[tree.body.index(statement) :]:
         if isinstance(later, ast.Assign | ast.AnnAssign) and (
-            later is statement or changed & _names(later, ast.Load)
+            later is statement or changed & names_in(later, ast.Load)
         ):
             exec(_compiled(later, module), vars(module))
-            changed |= _names(later, ast.Store) & before.keys()
+            changed |= names_in(later, ast.Store) & before.keys()
     package = module.__name__.partition(".")[0]
     for other in (other for name, other in sys.modules.items() if name.startswith(f"{package}.")):
         for name in changed:
             if vars(other).get(name) is before[name]:
                 setattr(other, name, getattr(module, name))
-
-
-def _names(statement, use):
-    return {
-        node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)
-    }

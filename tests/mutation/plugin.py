@@ -1,7 +1,8 @@
-"""Mutation testing: ``python -m pytest -p tests.mutation.plugin --mutate proofs/claims tests/claims``.
+"""Mutation testing, as a pytest plugin.
 
 Each mutant lives in a forked process, and meets only the tests that reach its line. No file is changed. The run
-fails if a mutant survives that ``harmless.toml`` does not list.
+fails if a mutant survives that ``harmless.toml`` does not list. pytest's cache keeps the test that caught each
+mutant, which makes the next run quick.
 """
 
 import gc
@@ -71,11 +72,12 @@ class Suite:
         names = {name for line in lines for name in reaching.get(line, ())}
         if function is None or not ways:  # it may have run on import
             names = self.items
+        readers = {name for line in mutant.lines_that_read_it for name in reaching.get(line, ())}
         rank, cost = Counter(), {}
         for name in sorted(names, key=self.seconds.get):
             rank[ways[name]] += 1
             merit = 1 + 100 * self._kills[name, function] + 10 * self._kills[name, mutant.path]
-            merit += 30 * (mutant.path.stem in name)
+            merit += 30 * (mutant.path.stem in name) + 30 * (name in readers)
             cost[name] = (self.seconds[name] + 0.005) * rank[ways[name]] ** 0.5 / merit
         return sorted(cost, key=lambda name: (name != self.killers.get(mutant.label), cost[name]))
 
