@@ -9,8 +9,9 @@ import typer
 
 from proofs.cli.options import print_json, print_labelled, print_table
 from proofs.evaluate.estimate import Estimate
+from proofs.networks.arguments import keep_rates
 from proofs.networks.ball import Ball
-from proofs.networks.masked import checked_order, keep_rates
+from proofs.networks.masked import checked_order
 from proofs.networks.network import Network
 from proofs.parallel import Progress
 from proofs.report.terminal import WIDTH

@@ -11,7 +11,6 @@ import sympy as sp
 from proofs.errors import InputError, LimitError
 from proofs.masks.syntax import survey
 from proofs.masks.variables import mask
-from proofs.networks.arguments import keep_rates as keep_rates
 from proofs.networks.arguments import limited
 from proofs.networks.dropout import Dropout
 from proofs.networks.layers import Layer, Scaled
