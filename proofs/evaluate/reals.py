@@ -46,8 +46,9 @@ def sign(value: Real) -> int:
     raise PrecisionError("The ball contains 0.")
 
 
-def sympy_rational(value: fmpq) -> sp.Expr:
-    return sp.Rational(int(value.p), int(value.q))
+def sympy_rational(value: fmpq | int) -> sp.Rational:
+    """The fraction is in lowest terms already, and on long ones a second gcd is slow."""
+    return sp.Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
 
 
 def real_value(number: sp.Expr) -> Real:

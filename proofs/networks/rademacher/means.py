@@ -9,7 +9,7 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofs.errors import InputError, PrecisionError
-from proofs.evaluate.reals import real_value, with_rising_precision
+from proofs.evaluate.reals import real_value, sympy_rational, with_rising_precision
 from proofs.networks.arguments import limited
 from proofs.networks.ball import Ball
 from proofs.networks.function_class import FunctionClass
@@ -19,7 +19,7 @@ from proofs.networks.rademacher.laws import ONE, Probability
 from proofs.networks.rademacher.order_statistics import Value, mean_maximum, mean_maximum_in_balls
 from proofs.networks.rademacher.paths import Conditional, Layers, best_path
 from proofs.networks.rademacher.repeated_input import on_one_path, over_one_layer
-from proofs.networks.rademacher.results import printable, rational, sum_of_roots
+from proofs.networks.rademacher.results import printable, sum_of_roots
 from proofs.networks.rademacher.two_layers import best_mixture
 from proofs.networks.rademacher.units import Linear, Slopes, Unit
 
@@ -70,7 +70,7 @@ class Means:
             count = partial(over_one_layer, n, shared, own, self._width, self._budget)
         if self._digits:
             return self._ball(partial(count, exact=False), scale, self._digits)
-        return printable(scale * rational(count(exact=True)))
+        return printable(scale * sympy_rational(count(exact=True)))
 
     def _mean(self, laws: Callable[[], Conditional], scale: sp.Expr, value: Value | None = None) -> sp.Expr:
         scale, arguments = scale / self._examples.count, (self._width, value, self._budget)
@@ -108,10 +108,10 @@ class Means:
 
     def _expression(self, value: Probability) -> sp.Expr:
         if isinstance(value, fmpq):
-            return rational(value)
+            return sympy_rational(value)
         return sp.Add(
             *(
-                rational(coefficient) * sp.Mul(*map(sp.Pow, self._rates, map(int, powers)))
+                sympy_rational(coefficient) * sp.Mul(*map(sp.Pow, self._rates, map(int, powers)))
                 for powers, coefficient in value.terms()
             )
         )

@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpz
 
 from proofs.errors import InconclusiveError
 from proofs.evaluate.precision import flint_precision
-from proofs.evaluate.reals import real_value
+from proofs.evaluate.reals import real_value, sympy_rational
 from proofs.exact import expression
 from proofs.networks.activation_shape import exactly
 
@@ -82,10 +82,6 @@ def printable(number: sp.Expr) -> sp.Expr:
     return (LongSum if number.is_Add else LongProduct)(*number.args, evaluate=False)
 
 
-def rational(fraction: fmpq) -> sp.Rational:
-    return sp.Rational.from_coprime_ints(int(fraction.p), int(fraction.q))
-
-
 def root(square: fmpq) -> tuple[sp.Expr, fmpq]:
     """√square as the root of an integer and a fraction to multiply it by: SymPy's form, found faster."""
     outside, inside = fmpq(int(square != 0)), fmpz(1)
@@ -99,11 +95,11 @@ def root(square: fmpq) -> tuple[sp.Expr, fmpq]:
 def sum_of_roots(coefficients: dict[sp.Expr, fmpq]) -> sp.Expr:
     """The sum that SymPy would build, without its second search of each root for square factors."""
     terms = [
-        radical if part == 1 else sp.Mul(rational(part), radical, evaluate=False)
+        radical if part == 1 else sp.Mul(sympy_rational(part), radical, evaluate=False)
         for radical, part in coefficients.items()
         if part and radical != 1
     ]
-    constant = [rational(part)] if (part := coefficients.get(sp.S.One)) else []
+    constant = [sympy_rational(part)] if (part := coefficients.get(sp.S.One)) else []
     return sp.Add(*constant, *sorted(terms, key=cmp_to_key(sp.Basic.compare)), evaluate=False)
 
 

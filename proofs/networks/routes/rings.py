@@ -10,6 +10,7 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofs.errors import LimitError
+from proofs.evaluate.reals import sympy_rational
 from proofs.networks.ball import Ball
 
 MAX_TERMS = 50_000
@@ -48,9 +49,7 @@ class Ring:
         return fmpq(value.p, value.q)
 
     def lower(self, value: Any) -> sp.Expr:
-        if isinstance(value, arb):
-            return Ball.of(value)
-        return sp.Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
+        return Ball.of(value) if isinstance(value, arb) else sympy_rational(value)
 
 
 NUMBERS = Ring()
