@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from proofs.alpha.data import training
+from proofs.alpha.data.arguments import checked_fill, checked_keep
 from proofs.alpha.data.examples import Array, listing
 from proofs.alpha.data.model import DataModel
 from proofs.errors import InputError, MissingExtraError
@@ -35,7 +36,7 @@ _FLOATS = [np.float64, np.float32]
 
 def _keep(estimator: Any) -> float:
     unset = estimator.keep is None and estimator.drop is None
-    return DEFAULT_KEEP if unset else training.checked_keep(estimator.keep, estimator.drop)
+    return DEFAULT_KEEP if unset else checked_keep(estimator.keep, estimator.drop)
 
 
 def _generator(random_state: Any) -> np.random.Generator:
@@ -79,7 +80,7 @@ class AlphaDropout(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _fit(self, X: Any) -> Array:
         features: Array = validate_data(self, X, dtype=_FLOATS)
         self.keep_ = _keep(self)
-        self.alpha_ = training.checked_fill(self.alpha, features.mean(axis=0, dtype=float))
+        self.alpha_ = checked_fill(self.alpha, features.mean(axis=0, dtype=float))
         return features
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -139,7 +140,7 @@ class AlphaDropoutClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(self.alpha, str) and self.alpha == "auto":
             self.alpha_: training.Fill = model.formula_alpha
         else:
-            self.alpha_ = training.checked_fill(self.alpha, model.examples.feature_means)
+            self.alpha_ = checked_fill(self.alpha, model.examples.feature_means)
         weights = training.fit(
             model.examples,
             keep=model.keep,

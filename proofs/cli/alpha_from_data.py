@@ -6,9 +6,9 @@ from typing import Any
 
 import typer
 
+from proofs.alpha.data.arguments import checked_keep, checked_ridge
 from proofs.alpha.data.model import DataModel
 from proofs.alpha.data.result import DataOptimum
-from proofs.alpha.data.training import checked_keep, checked_ridge
 from proofs.cli.grid import Grid
 from proofs.cli.options import print_json, print_table, progress_bar
 from proofs.cli.tables import Table

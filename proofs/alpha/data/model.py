@@ -7,12 +7,13 @@ import numpy as np
 
 from proofs.alpha.curves import float_alphas, unwrapped
 from proofs.alpha.data import leave_one_out, ridges, scores
+from proofs.alpha.data.arguments import checked_fill, checked_keep, checked_ridge
 from proofs.alpha.data.examples import Array, checked_examples
 from proofs.alpha.data.leave_one_out import Trial, balanced_mean
 from proofs.alpha.data.result import DataOptimum, Dip, Method
 from proofs.alpha.data.search import best_alpha
 from proofs.alpha.data.theory import Theory
-from proofs.alpha.data.training import Fill, checked_fill, checked_keep, checked_ridge
+from proofs.alpha.data.training import Fill
 from proofs.alpha.simulation import Simulation
 from proofs.errors import InputError, LimitError
 from proofs.evaluate.estimate import Estimate

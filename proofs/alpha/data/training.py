@@ -3,56 +3,22 @@
 Dividing the features by s is the same as multiplying the ridge by s², so this package leaves them unscaled.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from proofs.alpha import limit
-from proofs.alpha.data.examples import MAX_MAGNITUDE, Array, Examples
+from proofs.alpha.data.examples import Array, Examples
 from proofs.alpha.data.formula import SQUARED_SCALE
-from proofs.errors import InputError, LimitError
 from proofs.evaluate.arithmetics import NUMPY
 from proofs.evaluate.program import Program
-from proofs.exact import keep_probability, positive, rational
 
 Fill = float | Array
 """What replaces a dropped entry: one α, or one for each feature."""
 
-MIN_KEEP = 1e-6
 TRUSTED_CONDITION = 1e10
 """Up to this condition number, a Gram matrix leaves six good digits; past it, the rows are decomposed."""
 
 _SQUARED_SCALE = Program([SQUARED_SCALE], [limit.keep, limit.alpha**2], NUMPY)
-
-
-def checked_keep(keep: Any, drop: Any) -> float:
-    probability = rational(keep_probability(keep, drop), "drop" if keep is None else "keep")
-    if float(probability) < MIN_KEEP:
-        raise InputError(f"keep (or 1 − drop) must be at least {MIN_KEEP:g}, not {float(probability):g}.")
-    return float(probability)
-
-
-def checked_ridge(ridge: Any) -> float:
-    exact = positive(ridge, "ridge")
-    if not 0.5 / MAX_MAGNITUDE <= exact <= MAX_MAGNITUDE:
-        raise LimitError(f"ridge is outside the limits of {1 / MAX_MAGNITUDE:g} to {MAX_MAGNITUDE:g}.")
-    return float(exact)
-
-
-def checked_fill(alpha: Any, feature_means: Array) -> Fill:
-    """``alpha`` is a number, one number a feature, or ``"mean"`` for each feature's mean."""
-    if isinstance(alpha, str) and alpha == "mean":
-        return feature_means
-    entries = np.asarray(alpha, dtype=object)
-    if entries.shape not in ((), feature_means.shape):
-        raise InputError(
-            f'alpha must be a number, "mean", or one number for each of the {len(feature_means):,} features.'
-        )
-    exact = [rational(entry, "alpha") for entry in entries.flat]
-    if max(map(abs, exact)) > MAX_MAGNITUDE:
-        raise LimitError(f"alpha is past the limit of ±{MAX_MAGNITUDE:g}.")
-    return np.array(exact, dtype=float) if entries.ndim else float(exact[0])
 
 
 def squared_scale(keep: float, fill: Fill) -> float:
