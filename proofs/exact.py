@@ -122,7 +122,11 @@ def keep_probability(keep: Any, drop: Any) -> sp.Expr:
         raise InputError("Give exactly one of keep (the probability of keeping) and drop (of dropping).")
     name, given = ("drop", drop) if keep is None else ("keep", keep)
     probability = expression(given, name)
-    if (probability.is_negative or (1 - probability).is_negative) is True:
+    if probability.is_Rational:  # SymPy's assumptions are slow on a new fraction
+        outside = not 0 <= probability.p <= probability.q
+    else:
+        outside = probability.is_negative or (1 - probability).is_negative
+    if outside:
         raise InputError(f"{name} must lie between 0 and 1, not {given}.")
     return 1 - probability if keep is None else probability
 

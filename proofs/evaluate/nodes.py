@@ -97,4 +97,6 @@ def _power(node: sp.Pow, arithmetic: Arithmetic) -> tuple[Operation, Sequence[sp
     if degree == 1:
         return lambda base: power(base, numerator), (node.base,)
     root = arithmetic.function("root")
+    if numerator == 1:  # a first power would copy an array
+        return lambda base: root(base, degree), (node.base,)
     return lambda base: power(root(base, degree), numerator), (node.base,)

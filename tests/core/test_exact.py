@@ -115,3 +115,10 @@ def test_a_bfloat16_tensor_is_widened():
 def test_ragged_rows_are_refused():
     with pytest.raises(InputError, match="rows of different lengths"):
         entries_of([[1, 2], [3]], "w")
+
+
+def test_a_probability_may_reach_0_and_1_but_not_pass_them():
+    assert [keep_probability(rate, None) for rate in (0, 1, sp.sqrt(2) / 2)] == [0, 1, sp.sqrt(2) / 2]
+    for rate in ("-1e-30", 1 + Fraction(1, 10**30), sp.sqrt(2), sp.Symbol("x", negative=True)):
+        with pytest.raises(InputError, match=r"^drop must lie between 0 and 1"):
+            keep_probability(None, rate)
