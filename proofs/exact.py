@@ -32,7 +32,7 @@ def rational(value: Any, name: str) -> Fraction:
     if isinstance(value, float) and math.isfinite(value):
         return Fraction(*Decimal(float.__repr__(value)).as_integer_ratio())
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        return rational(value[()], name)
+        return rational(as_array(value, name)[()], name)
     if isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be a number, not {value}.")
     if isinstance(value, numbers.Rational):
@@ -80,6 +80,11 @@ def _from_text(text: str, name: str) -> Fraction:
 
 
 def _from_binary(value: Any, name: str) -> Fraction:
+    if type(value).__name__ == "constant":
+        raise InputError(
+            f"{name} must be a fixed number, but an mpmath constant ({value.name}) changes with mpmath's "
+            "precision: round it first, as in +mpmath.pi."
+        )
     negative, mantissa, exponent, bits = value._mpf_
     if not mantissa and exponent:
         raise InputError(f"{name} must be finite, not {value}.")
@@ -131,13 +136,18 @@ def keep_probability(keep: Any, drop: Any) -> sp.Expr:
     return 1 - probability if keep is None else probability
 
 
-def as_array(values: Any) -> NDArray[Any]:
-    """``np.asarray``, for a PyTorch tensor too."""
+def as_array(values: Any, name: str) -> NDArray[Any]:
+    """``np.asarray``, for a PyTorch tensor too. It refuses masked entries, which NumPy would uncover."""
+    if any(map(np.ma.is_masked, values if isinstance(values, list | tuple) else [values])):
+        raise InputError(f"{name} has masked (missing) values: fill them in or remove them.")
     if hasattr(values, "detach"):
         values = values.detach().cpu()
         if str(values.dtype) == "torch.bfloat16":  # NumPy lacks it, and float32 holds every value
             values = values.float()
-    return np.asarray(values)
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths.") from None
 
 
 def entries_of(values: Any, name: str) -> NDArray[Any]:
@@ -145,7 +155,11 @@ def entries_of(values: Any, name: str) -> NDArray[Any]:
     if isinstance(values, sp.MatrixBase):
         values = values.tolist()
     if not isinstance(values, list | tuple):
-        return as_array(values)
+        array = as_array(values, name)
+        if array.ndim == 2 and hasattr(values, "iloc") and any(kind != array.dtype for kind in values.dtypes):
+            # pandas has widened the columns of this DataFrame to one type.
+            return entries_of([column for _, column in values.items()], name).T
+        return array
     rows = [entries_of(row, name) if _is_nested(row) else row for row in values]
     shapes = {row.shape if isinstance(row, np.ndarray) else () for row in rows}
     if len(shapes) > 1:

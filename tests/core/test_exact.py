@@ -4,12 +4,15 @@ from fractions import Fraction
 import flint
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
+import proofs
 from proofs import InputError, LimitError, ProofsError
+from proofs.alpha.data.arguments import checked_fill
 from proofs.exact import entries_of, expression, keep_probability, positive, rational, whole
 
 
@@ -122,3 +125,60 @@ def test_a_probability_may_reach_0_and_1_but_not_pass_them():
     for rate in ("-1e-30", 1 + Fraction(1, 10**30), sp.sqrt(2), sp.Symbol("x", negative=True)):
         with pytest.raises(InputError, match=r"^drop must lie between 0 and 1"):
             keep_probability(None, rate)
+
+
+HIDDEN = np.ma.array([0.25, 0.5], mask=[False, True])
+FEATURES, LABELS = np.arange(8.0).reshape(4, 2), [0, 0, 1, 1]
+
+
+def model(mu=(1, 2)):
+    return proofs.AlphaModel(mu=mu, n=100, keep=0.5, ridge=1)
+
+
+def network(weights=([[1, 2]], [1]), **options):
+    return proofs.Network(weights, activation="relu", dropout="units", **options)
+
+
+def from_data(features=FEATURES, labels=LABELS):
+    return proofs.AlphaModel.from_data(features, labels, keep=0.5, ridge=1)
+
+
+MASKED = {
+    "number": lambda: rational(HIDDEN[1], "x"),
+    "mu": lambda: model(HIDDEN),
+    "mu as a list": lambda: model(list(HIDDEN)),
+    "alpha": lambda: model().test_error(HIDDEN),
+    "z": lambda: proofs.stieltjes(HIDDEN, c=1),
+    "weights": lambda: network([HIDDEN]),
+    "row of weights": lambda: network([[HIDDEN], [1]]),
+    "bias": lambda: network([np.eye(2)], biases=[HIDDEN]),
+    "x": lambda: network().mean(HIDDEN, keep=0.5),
+    "keep": lambda: network().mean([1, 1], keep=HIDDEN),
+    "row of X": lambda: from_data([HIDDEN, *FEATURES[1:]]),
+    "y": lambda: from_data(labels=np.ma.array(LABELS, mask=[1, 0, 0, 0])),
+    "alpha for each feature": lambda: checked_fill(HIDDEN, np.zeros(2)),
+}
+
+
+@pytest.mark.parametrize("call", MASKED.values(), ids=MASKED)
+def test_masked_entries_are_refused(call):
+    with pytest.raises(InputError, match="has masked"):
+        call()
+
+
+def test_a_masked_array_that_hides_nothing_is_read():
+    assert network().mean(np.ma.array([0.25, 0.5], mask=False), keep=1) == sp.Rational(5, 4)
+
+
+@pytest.mark.parametrize("constant", [mpmath.pi, mpmath.fraction(1, 3), mpmath.MPContext().e], ids=str)
+def test_an_mpmath_constant_is_refused_until_it_is_rounded(constant):
+    with pytest.raises(InputError, match=r"^ridge must be a fixed number"):
+        rational(constant, "ridge")
+    assert rational(+constant, "ridge") == Fraction(float(constant))
+
+
+@pytest.mark.parametrize("narrow", ["float32", "Float32"])
+def test_each_column_of_a_data_frame_keeps_its_type(narrow):
+    frame = pd.DataFrame({"a": pd.Series([0.1, 1], dtype=narrow), "b": [0.1, 2], "c": [2**60 + 1, 3]})
+    exact = Fraction(13421773, 2**27) + Fraction(1, 10) + 2**60 + 1
+    assert list(network([frame]).mean([1, 1, 1], keep=1)) == [sp.Rational(exact), 6]

@@ -7,7 +7,7 @@ import numpy as np
 from proofs.alpha.data.examples import MAX_MAGNITUDE, Array
 from proofs.alpha.data.training import Fill
 from proofs.errors import InputError, LimitError
-from proofs.exact import keep_probability, positive, rational
+from proofs.exact import entries_of, keep_probability, positive, rational
 
 MIN_KEEP = 1e-6
 
@@ -30,7 +30,7 @@ def checked_fill(alpha: Any, feature_means: Array) -> Fill:
     """``alpha`` is a number, one number a feature, or ``"mean"`` for each feature's mean."""
     if isinstance(alpha, str) and alpha == "mean":
         return feature_means
-    entries = np.asarray(alpha, dtype=object)
+    entries = entries_of(alpha, "alpha")
     if entries.shape not in ((), feature_means.shape):
         raise InputError(
             f'alpha must be a number, "mean", or one number for each of the {len(feature_means):,} features.'

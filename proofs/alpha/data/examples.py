@@ -84,20 +84,11 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def _array(values: Any, name: str) -> NDArray[Any]:
-    if np.ma.is_masked(values):
-        raise InputError(f"{name} has masked (missing) values: fill them in or remove their rows.")
-    try:
-        return as_array(values)
-    except ValueError:
-        raise InputError(f"{name} has rows of different lengths.") from None
-
-
 def _features(X: Any) -> Array:
     if hasattr(X, "toarray"):
         check_size(X.shape[0], X.shape[-1])
         X = X.toarray()
-    table = _array(X, "X")
+    table = as_array(X, "X")
     if table.ndim != 2 or not table.size:
         raise InputError(f"X must be a table of examples by features, not of shape {table.shape}.")
     check_size(*table.shape)
@@ -153,7 +144,7 @@ def _numbers(column: NDArray[Any], name: Any) -> Array:
 
 def _two_classes(y: Any, rows: int) -> tuple[tuple[Any, Any], NDArray[np.intp]]:
     # NumPy would turn a NaN in a list of strings into the label "nan".
-    column = np.array(y, dtype=object) if isinstance(y, list | tuple) else _array(y, "y")
+    column = np.array(y, dtype=object) if isinstance(y, list | tuple) else as_array(y, "y")
     if column.shape not in ((rows,), (rows, 1)):
         raise InputError(
             f"y must hold one label for each of the {rows:,} rows of X, not shape {column.shape}."
