@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from proofs.errors import InputError
+from proofs.errors import InputError, UndefinedError
 from proofs.evaluate.functions import relu
 from proofs.exact import expression
 
@@ -47,6 +47,16 @@ T = sp.Symbol("t", real=True)
 """The variable of every activation's formula."""
 
 
+def substituted(formula: sp.Expr, value: sp.Expr) -> sp.Expr:
+    """``formula`` at ``T = value``."""
+    if not formula.has(sp.Piecewise):
+        return formula.xreplace({T: value})
+    try:
+        return formula.subs(T, value)  # slower, but it stops at the first condition that holds
+    except TypeError:  # SymPy refuses to compare what is not real
+        raise UndefinedError(f"A condition of the activation {formula} is undefined at {value}.") from None
+
+
 @dataclass(frozen=True)
 class Activation:
     """σ, as one formula in ``T``. Calling it gives a SymPy expression."""
@@ -55,7 +65,7 @@ class Activation:
     formula: sp.Expr
 
     def __call__(self, value: Any) -> sp.Expr:
-        return self.formula.xreplace({T: expression(value, "The argument of an activation")})
+        return substituted(self.formula, expression(value, "The argument of an activation"))
 
     @cached_property
     def slopes(self) -> tuple[sp.Rational, sp.Rational] | None:
@@ -64,13 +74,16 @@ class Activation:
         >>> activation_function("leaky_relu:0.2").slopes, activation_function("tanh").slopes
         ((1/5, 1), None)
         """
-        if self(0) != 0:
-            return None
         size = sp.Dummy(positive=True)
-        below, above = (
-            sp.expand(self.formula.rewrite(sp.Max).xreplace({T: side * size}) / (side * size))
-            for side in (-1, 1)
-        )
+        try:
+            if self(0) != 0:
+                return None
+            below, above = (
+                sp.expand(substituted(self.formula.rewrite(sp.Max), side * size) / (side * size))
+                for side in (-1, 1)
+            )
+        except UndefinedError:
+            return None
         return (below, above) if below.is_Rational and above.is_Rational else None
 
     @cached_property

@@ -197,3 +197,41 @@ def test_a_saturated_activation_still_gives_a_ball():
         ball = gelu.mean([x], keep="1/2")
         assert ball.low < expected < ball.high and ball.radius < 1e-25
         assert "+/-" in repr(ball)
+
+
+t = sp.Symbol("t")
+
+
+@pytest.mark.parametrize(
+    ("activation", "values"),
+    [
+        (sp.Piecewise((sp.log(t), t > 0), (t, True)), (-4, 0, sp.log(4))),
+        (sp.Piecewise((sp.sqrt(t), t > 0), (-sp.sqrt(-t), True)), (-2, 0, 2)),
+        (1 + sp.Piecewise((1 / t, sp.Ne(t, 0)), (0, True)), (0.75, 1, 1.25)),
+        (sp.Piecewise((0, t <= 0), (1, sp.log(t) > 1), (2, True)), (0, 0, 1)),
+    ],
+    ids=str,
+)
+def test_a_branch_that_is_not_taken_may_be_undefined(activation, values):
+    net, weight = small([[[1]], [1]], activation=activation), sp.Symbol("weight")
+    symbolic = small([[[1]], [weight]], activation=activation)
+    for x, value in zip((-4, 0, 4), values, strict=True):
+        expected = pytest.approx(float(value + values[1]) / 2, rel=1e-15)
+        assert float(net.mean([x], keep=["1/2", 1])) == expected
+        assert float(symbolic.mean([x], keep=["1/2", 1]).subs(weight, 1)) == expected
+
+
+@pytest.mark.parametrize(
+    "activation",
+    [
+        sp.Piecewise((sp.log(t), t < 1), (t, True)),
+        sp.Piecewise((t, t > 0)),
+        sp.Piecewise((t, sp.log(t) > 1), (0, True)),
+    ],
+    ids=str,
+)
+def test_a_branch_that_is_taken_must_be_defined(activation):
+    net = small([[[1]], [1]], activation=activation)
+    assert net.mean([3], keep=1) == 3
+    with pytest.raises(proofs.UndefinedError):
+        net.mean([-1], keep=1)

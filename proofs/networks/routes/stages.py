@@ -13,7 +13,7 @@ from flint import ctx, fmpq
 from proofs.evaluate.functions import relu
 from proofs.evaluate.program import Program
 from proofs.evaluate.reals import REALS
-from proofs.networks.dropout import Activation, T
+from proofs.networks.dropout import Activation, T, substituted
 from proofs.networks.layers import Array, Layer, Scaled, scaled
 from proofs.networks.routes.budget import Budget, length_steps
 from proofs.networks.routes.laws import Coin, boxed, nonzero
@@ -179,4 +179,4 @@ def _real_activation(activation: Activation) -> Callable[[Array], Array]:
 
 
 def _symbolic_activation(activation: Activation) -> Callable[[Array], Array]:
-    return np.vectorize(lambda value: activation.formula.xreplace({T: expanded(value)}), otypes=[object])
+    return np.vectorize(lambda value: substituted(activation.formula, expanded(value)), otypes=[object])
