@@ -13,12 +13,43 @@ from proofs.evaluate.nodes import ANALYTIC, FUNCTION_NAMES, Arithmetic, Operatio
 
 
 def _special(name: str) -> Operation:
-    def call(value: Any) -> Any:
+    def call(*values: Any) -> Any:
         import scipy.special  # slow to import, and most formulas do without
 
-        return getattr(scipy.special, name)(value)
+        return getattr(scipy.special, name)(*values)
 
     return call
+
+
+_RELATIONS = {
+    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
+}  # fmt: skip
+
+
+def _float_compare(lhs: Any, rhs: Any, relation: str) -> Any:
+    """1, 0 or NaN, so that an undefined value cannot pass for a condition that fails."""
+    return np.where(np.isnan(lhs) | np.isnan(rhs), np.nan, _RELATIONS[relation](lhs, rhs))
+
+
+def _float_piecewise(*parts: Any) -> Any:
+    values, conditions = parts[::2], parts[1::2]
+    choices = [np.where(holds == 1, value, np.nan) for value, holds in zip(values, conditions, strict=True)]
+    return np.select([np.not_equal(holds, 0) for holds in conditions], choices, np.nan)
+
+
+def _float_binomial(n: Any, k: Any) -> Any:
+    """SciPy has no value where n is a negative integer, but for whole k SymPy has."""
+    binom = _special("binom")
+    reflected = np.where(k < 0, 0, (1 - 2 * (k % 2)) * binom(k - n - 1, k))
+    return np.where((n < 0) & (k % 1 == 0), reflected, binom(n, k))
+
+
+def _float_max(*values: Any) -> Any:
+    return reduce(np.maximum, values)
+
+
+def _float_min(*values: Any) -> Any:
+    return reduce(np.minimum, values)
 
 
 NUMPY = Arithmetic(
@@ -29,11 +60,23 @@ NUMPY = Arithmetic(
         "power": operator.pow,
         "root": lambda x, degree: np.sqrt(x) if degree == 2 else x ** (1 / degree),
         "pow": operator.pow,
-        "max": lambda *values: reduce(np.maximum, values),
-        "min": lambda *values: reduce(np.minimum, values),
+        "max": _float_max,
+        "min": _float_min,
+        "delta": lambda first, second: _float_compare(first, second, "=="),
+        "heaviside": np.heaviside,
+        "floor": np.floor,
+        "ceiling": np.ceil,
+        "factorial": lambda n: _special("gamma")(n + 1),
+        "binomial": _float_binomial,
         "pi": lambda: np.pi,
+        "compare": _float_compare,
+        "piecewise": _float_piecewise,
+        "and": _float_min,
+        "or": _float_max,
+        "not": lambda condition: 1 - condition,
     },
 )
+"""For floats and arrays of them. Outside a domain the value is not finite."""
 
 
 def _ball(value: Any) -> Any:

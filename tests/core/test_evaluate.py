@@ -1,5 +1,6 @@
 import flint
 import mpmath
+import numpy as np
 import pytest
 import sympy as sp
 import threadpoolctl
@@ -140,3 +141,30 @@ def test_precision_is_restored_after_an_error():
     with pytest.raises(ZeroDivisionError), flint_precision(999, series_terms=3):
         mp_context(200).mpf(1) / 0
     assert (flint.ctx.prec, flint.ctx.cap, mpmath.mp.dps) == before
+
+
+STEPS = [
+    sp.floor(x), sp.ceiling(x), sp.sign(x), sp.Heaviside(x), sp.Heaviside(x, 1), sp.KroneckerDelta(x, 1),
+    sp.factorial(x), sp.Piecewise((sp.log(x), x > 0), (x, True)), sp.Piecewise((x, x >= 1)),
+    sp.Piecewise((1, (x > -1) & (x <= 1)), (2, (x < -2) | sp.Eq(x, 2)), (1 / x, sp.Ne(x, 3)), (4, True)),
+    sp.Piecewise((1, ~((x > 0) & (x**3 < 2))), (0, True)), sp.Piecewise((1, sp.sqrt(x) > 1), (0, True)),
+    *(sp.binomial(x, k, evaluate=False) for k in (-2, 0, 1, 2, 3, sp.S.Half)),
+    *(sp.binomial(n, x, evaluate=False) for n in (-2, 0, 2, sp.S.Half, -sp.S.Half)),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("formula", STEPS, ids=str)
+def test_floats_agree_with_exact_values_at_jumps_and_poles(formula):
+    halves = range(-7, 8)
+    with np.errstate(all="ignore"):
+        *values, at_nan = Program([formula], [x], NUMPY)(np.array([*halves, np.nan]) / 2)[0]
+    assert np.isnan(at_nan)
+    for half, value in zip(halves, values, strict=True):
+        try:
+            assert value == pytest.approx(float(real(formula, fmpq(half, 2))), rel=1e-14, abs=0)
+        except UndefinedError:
+            assert not np.isfinite(value)
+
+
+def test_floats_have_every_function_that_exact_values_have():
+    assert NUMPY.functions.keys() == REALS.functions.keys()

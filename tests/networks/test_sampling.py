@@ -69,3 +69,24 @@ def test_pickling():
 def test_bad_input_is_named(call, message):
     with pytest.raises(proofs.InputError, match=message):
         call()
+
+
+t = sp.Symbol("t")
+ELU = sp.Piecewise((t, t > 0), (sp.exp(t) - 1, True))
+
+
+@pytest.mark.parametrize(
+    "activation",
+    [ELU, sp.Piecewise((sp.log(t), t > 0), (t, True)), sp.Heaviside(t), sp.floor(t / 2)],
+    ids=str,
+)
+def test_activations_with_branches_and_jumps(activation):
+    net = small(activation=activation)
+    mean = net.monte_carlo(X, keep=0.7, trials=50_000).mean
+    assert abs(mean.value - float(net.mean(X, keep=0.7))) < 4 * mean.stderr
+
+
+def test_a_later_condition_does_not_hide_an_undefined_value():
+    net = small([[[1]], [[1]], [1]], activation=[sp.sqrt(t), sp.Piecewise((1, t > 0), (0, True))])
+    with pytest.raises(proofs.InputError, match="not a finite"):
+        net.monte_carlo([-1], keep=0.5)
