@@ -22,6 +22,7 @@ from proofs.masks.normal.reader import Place
 from proofs.masks.normal.reciprocals import content
 from proofs.masks.normal.substitution import substitute
 from proofs.masks.normal.writer import to_sympy
+from proofs.masks.variables import Gaussian
 
 _MAX_LEMMAS = 40
 _MAX_POOLED = 12
@@ -76,7 +77,9 @@ class Prover:
         answer = encoding.solve(effort=self._effort)
         if answer.result != "sat":
             return False, None
-        return encoding.exact and self._reader.exact_domain, encoding.point(answer)
+        # The normal form cancels means whether or not they exist, and a Gaussian one may not.
+        is_sure = encoding.exact and self._reader.exact_domain and not self._problem.found.of_type(Gaussian)
+        return is_sure, encoding.point(answer)
 
     def _from_lemmas(self) -> list[Step] | None:
         facts = list(self._termwise())

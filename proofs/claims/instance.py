@@ -6,12 +6,11 @@ from typing import Any
 
 import sympy as sp
 from flint import arb, fmpq
-from sympy.core.function import AppliedUndef
 
+from proofs.claims.existence import has_value
 from proofs.claims.problem import Problem
 from proofs.claims.verdict import Witness
-from proofs.errors import LimitError, PrecisionError, UndefinedError, UnsupportedError
-from proofs.evaluate.functions import relu
+from proofs.errors import LimitError, PrecisionError, UndefinedError
 from proofs.evaluate.reals import REALS, Real, compare, sympy_rational, with_rising_precision
 from proofs.masks.enumerator import symbolic_value
 from proofs.masks.grounding import Grounding, Integers, Node, Role
@@ -23,25 +22,6 @@ Point = Mapping[sp.Basic, fmpq]
 SEARCH_PRECISIONS = (128, 1024)
 CLOSE_BITS = 200
 _SHOWN_DIGITS = 20
-
-_TAME = (
-    sp.Abs,
-    relu,
-    sp.Max,
-    sp.Min,
-    sp.tanh,
-    sp.erf,
-    sp.atan,
-    sp.sin,
-    sp.cos,
-    sp.sign,
-    sp.Heaviside,
-    AppliedUndef,
-)
-"""Defined everywhere and of at most linear growth, so that even their Gaussian moments exist.
-
-An undefined function may be a constant.
-"""
 
 
 class Outcome(Enum):
@@ -107,8 +87,7 @@ class Instance:
 
         def attempt() -> bool:
             evaluation = self._admitted(point)
-            known: dict[Node, bool] = {}
-            return evaluation is not None and all(_has_value(side, evaluation, known) for side in self._sides)
+            return evaluation is not None and all(has_value(side, evaluation) for side in self._sides)
 
         try:
             return with_rising_precision(attempt, SEARCH_PRECISIONS)
@@ -186,15 +165,3 @@ def _parameters_of(root: Node) -> set[Node]:
         seen |= fresh
         pending += fresh
     return {node for node in seen if node.role is Role.PARAMETER}
-
-
-def _has_value(node: Node, evaluation: Evaluation, known: dict[Node, bool]) -> bool:
-    if node not in known:
-        if node.is_ring_operation or isinstance(node.source, _TAME):
-            known[node] = all(_has_value(operand, evaluation, known) for operand in node.operands)
-        else:
-            try:
-                known[node] = not node.random and evaluation.value(node) is not None
-            except (LimitError, UnsupportedError):
-                known[node] = False
-    return known[node]

@@ -158,10 +158,7 @@ TRUE = {
     "an Idx with a range of numbers": (le(sp.Idx("h", (1, 3)), 3),),
     "a matrix with constant entries": (eq(E(sp.Matrix([r[1], 1])).doit(), sp.Matrix([rho, 1])),),
     "assumptions that are already true": (ge(a**2, 0), sp.true),
-    **{f"{name} of a Gaussian has a mean": (eq(E(value), E(value)),) for name, value in [
-        *((str(tame), tame(z)) for tame in (Abs, relu, tanh, sp.erf, sp.atan, sp.sin, sp.cos, sp.sign, sp.Heaviside)),
-        ("Max", Max(z, 1)), ("Min", Min(z, 1)),
-    ]},
+    "Jensen for exp of a Gaussian": (ge(E(exp(a * z)), 1),),
 }  # fmt: skip
 
 FALSE = {

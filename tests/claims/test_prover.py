@@ -67,7 +67,11 @@ def test_a_suggested_point_gives_values_to_the_claims_own_variables():
 
 @pytest.mark.parametrize(
     ("claim", "is_sure"),
-    [(ge(a, 1 / b), True), (ge(E(relu(z)), 0), False), (eq(total(1 / a, 2) * n, total(2 / a, n)), False)],
+    [
+        (ge(a, 1 / b), True),
+        (ge(E(relu(masked)), 0), False),
+        (eq(total(1 / a, 2) * n, total(2 / a, n)), False),
+    ],
 )
 def test_z3_vouches_for_a_point_only_if_it_was_told_everything(claim, is_sure, monkeypatch):
     monkeypatch.setattr(encoding, "solve", solve := Mock(return_value=Answer("sat")))

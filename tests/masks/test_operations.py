@@ -57,6 +57,13 @@ def test_a_sum_of_no_terms_is_0():
     assert not sums.total(reciprocal(index.poly), {index: Range(Affine((), 1), Affine())}, Facts())
 
 
+def test_a_sum_over_indices_that_share_no_factor_is_a_product_of_sums():
+    first, second = fresh_index(), fresh_index()
+    ranges = {first: Range(Affine((), 1), Affine((), 10)), second: Range(Affine((), 1), Affine((), 20))}
+    inverses = sums.total(reciprocal(second.poly), {second: ranges[second]}, Facts())
+    assert sums.total(first.poly * reciprocal(second.poly), ranges, Facts()) == inverses * 55
+
+
 def test_a_chain_keeps_its_order_when_a_link_is_summed_out():
     chain = [fresh_index() for _ in range(3)]
     [monomial] = step(Affine.of(chain[2]) - Affine.of(chain[1]) - 1, Facts()).terms

@@ -85,7 +85,8 @@ def _recompute_defaults(tree, module, functions):
 def _replace_attribute(statement, owner, module):
     [name], value = names_in(statement, ast.Store), _value(statement.value, module)
     if not dataclasses.is_dataclass(owner):
-        setattr(owner, name, value)
+        for kind in (owner, *owner.__subclasses__()):  # SymPy copies marks into each subclass
+            setattr(kind, name, value)
     else:
         defaults = owner.__init__.__defaults__
         fields = zip(dataclasses.fields(owner)[-len(defaults) :], defaults, strict=True)
