@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import enum
 import functools
 import gc
 import importlib
@@ -36,7 +37,7 @@ def install(mutant):
     if mutant.function is not None:
         _replace_code(outermost, module, functions)
     elif isinstance(outermost, ast.ClassDef) and not isinstance(mutant.statement, ast.FunctionDef):
-        _replace_attribute(mutant.statement, getattr(module, outermost.name), module)
+        _replace_attribute(mutant.statement, outermost, module)
     try:
         _recompute_constants(outermost, tree, module)
     except (ArithmeticError, LookupError, TypeError, ValueError):
@@ -82,9 +83,12 @@ def _recompute_defaults(tree, module, functions):
             }
 
 
-def _replace_attribute(statement, owner, module):
+def _replace_attribute(statement, definition, module):
+    owner = getattr(module, definition.name)
     [name], value = names_in(statement, ast.Store), _value(statement.value, module)
-    if not dataclasses.is_dataclass(owner):
+    if issubclass(owner, enum.Enum):
+        exec(_compiled(definition, module), vars(module))
+    elif not dataclasses.is_dataclass(owner):
         for kind in (owner, *owner.__subclasses__()):  # SymPy copies marks into each subclass
             setattr(kind, name, value)
     else:
@@ -94,7 +98,7 @@ def _replace_attribute(statement, owner, module):
 
 
 def _recompute_constants(statement, tree, module):
-    """Those that depend on the statement, and the copies of them that the package's other modules imported."""
+    """Those that depend on the statement, and the copies of them that other modules imported."""
     before, changed = dict(vars(module)), {statement.name} if hasattr(statement, "name") else set()
     for later in tree.body[tree.body.index(statement) :]:
         if isinstance(later, ast.Assign | ast.AnnAssign) and (
@@ -102,8 +106,8 @@ def _recompute_constants(statement, tree, module):
         ):
             exec(_compiled(later, module), vars(module))
             changed |= names_in(later, ast.Store) & before.keys()
-    package = module.__name__.partition(".")[0]
-    for other in (other for name, other in sys.modules.items() if name.startswith(f"{package}.")):
+    packages = module.__name__.partition(".")[0], "tests"
+    for other in (other for name, other in sys.modules.items() if name.partition(".")[0] in packages):
         for name in changed:
             if vars(other).get(name) is before[name]:
                 setattr(other, name, getattr(module, name))

@@ -84,6 +84,7 @@ SEARCHED = {
     "a sparse witness in a wide matrix": _case(eq(Var(total(r[i] * A[1, i] * A[1, 40], 40)), 0)),
     **{f"a sparse witness among {size + 1}": _case(eq(Var(masked.subs(d, size)), 0)) for size in (29, 30)},
     "an assumption with a pole": _case(ge(a**2, 0), 1 / a < 5),
+    "a Gaussian mean that may not exist": _case(ge(E(sp.log(a * b + z)), 0)),
     "a late witness": _case(lt(a, 10**11)),
     "a Gaussian out of reach": _case(ge(E(relu(z + a)), a)),
     "balls that overlap": _case(eq(sp.sin(a) ** 2 + sp.cos(a) ** 2, 1)),

@@ -46,9 +46,10 @@ def test_a_double_root_is_unresolved():
         assert any(bracket.low < root < bracket.high for bracket in brackets)
 
 
-@pytest.mark.parametrize("zero", [-3, 2, -3 + 5 * roots._SPLIT], ids=["low", "high", "cut"])
+@pytest.mark.parametrize("zero", [-3, 2, None], ids=["low", "high", "cut"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_zero_on_an_edge_is_not_lost(zero, sign):
+    zero = -3 + 5 * roots._SPLIT if zero is None else zero
     brackets = found(Given(sign * with_zeros(zero, fmpq(1, 7), fmpq(-13, 7))))
     assert any(b.steepness is None and b.low <= zero <= b.high for b in brackets)
 

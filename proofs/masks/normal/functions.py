@@ -21,6 +21,8 @@ _PARTIAL = (sp.log, sp.acosh, sp.atanh, sp.factorial, sp.binomial)
 
 def applied(function: Any, operands: tuple[Poly, ...]) -> Poly:
     """``function``, a SymPy class, at ``operands``."""
+    if function not in FUNCTION_NAMES:
+        return _atom(function, *operands)
     if function is sp.log and len(operands) > 1:
         raise UnsupportedError("Write a logarithm to a base as a ratio of natural logarithms.")
     if (value := _rational_value(function, operands)) is not None:
@@ -43,7 +45,7 @@ def applied(function: Any, operands: tuple[Poly, ...]) -> Poly:
 
 def _rational_value(function: Any, operands: tuple[Poly, ...]) -> fmpq | None:
     numbers = [operand.as_number() for operand in operands]
-    name = FUNCTION_NAMES.get(function, "")
+    name = FUNCTION_NAMES[function]
     if name not in REALS.functions or any(number is None for number in numbers):
         return None
     value = with_rising_precision(lambda: REALS.functions[name](*numbers))
