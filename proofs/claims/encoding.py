@@ -53,6 +53,8 @@ class Encoding:
             self._assert(self._condition(condition, Place(reader.facts)))
         for form in self._facts.nonnegative:
             self._assert(relation(self._index(form), ">="))
+        for rate in list(reader.rates):
+            self._assert(f"(<= 0 {self.term(rate)} 1)")
         for part in list(reader.defined):
             if part.random:  # defined at every outcome, which one solution cannot vouch for
                 self.exact = False

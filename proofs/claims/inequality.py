@@ -78,7 +78,7 @@ class Prover:
         if answer.result != "sat":
             return False, None
         # The normal form cancels means whether or not they exist, and a Gaussian one may not.
-        is_sure = encoding.exact and self._reader.exact_domain and not self._problem.found.of_type(Gaussian)
+        is_sure = encoding.exact and self._reader.whole_domain and not self._problem.found.of_type(Gaussian)
         return is_sure, encoding.point(answer)
 
     def _from_lemmas(self) -> list[Step] | None:

@@ -111,6 +111,8 @@ def _require_small(expression: sp.Basic) -> None:
 
 
 def _require_one_rate(entry: Bernoulli, bound: frozenset[sp.Basic]) -> None:
+    if entry.rate.is_Rational and not 0 <= entry.rate <= 1:
+        raise InputError(f"The rate of {entry} must lie between 0 and 1, not {entry.rate}.")
     if clash := bound & entry.args[2].free_symbols:
         raise InputError(
             f"The rate of {entry.name} mentions the summation index {min(clash, key=str)}; for a rate that "

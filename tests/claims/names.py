@@ -13,6 +13,7 @@ x, y, A, p = (sp.IndexedBase(name, real=True) for name in "xyAp")
 r, q, each = proofs.mask("r", keep=rho), proofs.mask("q", keep=sigma), proofs.mask("e", keep=p)
 s, z = proofs.signs("s"), proofs.gaussian("z")
 half = sp.Rational(1, 2)
+rising = proofs.mask("h", keep=sp.Lambda(i, a * i))
 third = proofs.mask("w", keep="1/3")
 
 

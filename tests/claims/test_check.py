@@ -118,6 +118,16 @@ def test_assumptions_that_nothing_meets_are_an_error(assume):
         (eq(total(1 / x[i]), total(1 / x[i])), sp.Eq(x[i], 0)),
         (eq(a, a), sp.sin(a) + sp.cos(a) > sp.Rational(3, 2)),
         (eq(a, a), [sp.Eq(k**2, 2 * d**2)]),
+        (lt(Var(rising[1]), 0), a > 5),
+        (lt(Var(rising[1]), 0), a < 0),
+        (eq(*[E(sp.Sum(rising[i], (i, 1, k)))] * 2), [a > 5, k < -1]),
+        (lt(sp.Piecewise((Var(rising[1]), b**2 + 1 > b), (-1, True)), 0), a > 5),
+        (lt(Var(mask("g", keep=sp.Lambda((i, j), p[i] * p[j]))[1, 2]), 0), p[i] > 1),
+        (eq(*[sp.Sum(sp.sqrt(-1 - x[i] ** 2), (i, 1, k))] * 2), k < -1),
+        (
+            gt(sp.Piecewise((sp.Mul(sp.log(-1 - a**2), 0, evaluate=False) + 1, b**2 + 1 > b), (1, True)), 0),
+            (),
+        ),
         (eq(a, a), [sp.Eq(2 * k, 2 * d + 1 + a**2), a**2 < half]),
     ],
 )
@@ -162,6 +172,7 @@ def test_a_failure_at_an_irrational_point_only_is_not_supported():
         (PROVED, [x[j] > 0, j > 1], "every entry"),
         (eq(sp.Matrix([a]), sp.Matrix([a, b])), (), "one shape"),
         (ge(total(x[i] * total(sp.Piecewise((1, j < i), (0, True)), index=j)), 0), (), "condition on j"),
+        *((le(E(mask("g", keep=sp.Lambda(i, i / 2))[at]), 1), (), "between 0 and 1") for at in (-1, 3)),
         (eq(E(total(mask("g", keep=p[i])[i])), 1), (), "summation index"),
     ],
 )

@@ -64,6 +64,10 @@ class Reader:
         self.index_names: dict[Range, list[sp.Basic]] = {}
         self.defined: list[Poly] = []
         """Parts that are defined wherever the expressions are, even if they cancel."""
+        self.rates: list[Poly] = []
+        """Values of rates that are functions of an index, which lie in [0, 1] wherever the expressions are defined."""
+        self.whole_domain = True
+        """False once a part of either kind was met in a sum or a branch, where it cannot be listed."""
         self.exact_domain = True
         """False once a denominator was taken out of a sum that may be empty, where it may be 0."""
         self._read: dict[tuple[Any, ...], Poly] = {}
@@ -151,9 +155,15 @@ class Reader:
         elif isinstance(node, sp.Heaviside):
             build = lambda parts: heaviside(parts[0], parts[1], place.facts)  # noqa: E731
         result = _interpolated(build, parts, place.facts) if place.averaged else build(parts)
-        if place.always_read and result.partial:
-            self.defined.append(result)
+        if result.partial:
+            self._restrict(self.defined, result, place)
         return result
+
+    def _restrict(self, parts: list[Poly], part: Poly, place: Place) -> None:
+        if place.always_read:
+            parts.append(part)
+        else:
+            self.whole_domain = False
 
     def index(self, node: sp.Basic, place: Place) -> Affine:
         form = self.read(node, place).as_index()
@@ -168,6 +178,8 @@ class Reader:
         if not isinstance(node, Bernoulli):
             return random_entry(node, indices, ())
         rate = self.read(node.rate, place)
+        if isinstance(node.args[2], sp.Lambda):
+            self._restrict(self.rates, rate, place)
         return rate if node.args[2] in (0, 1) else random_entry(node, indices, (rate,))
 
     def _moment(self, node: Moment, place: Place) -> Poly:
