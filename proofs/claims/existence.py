@@ -52,11 +52,9 @@ def has_value(root: Node, evaluation: Evaluation) -> bool:
 
 
 def _evaluated(node: Node, evaluation: Evaluation) -> _Shape | None:
-    if node.random:
-        return None
     try:
         value = evaluation.value(node)
-    except (LimitError, UndefinedError, UnsupportedError):
+    except (LimitError, UndefinedError, UnsupportedError):  # the last also for whatever is random
         return None
     return _Shape(0, _Floor((value >= 0) + (value > 0)))
 
