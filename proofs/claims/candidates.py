@@ -21,12 +21,18 @@ SIMPLE = [fmpq(*pair) for pair in (
 )]  # fmt: skip
 _SCALES = [fmpq(10) ** power for power in (2, 3, 7, 12, 30)]
 EXTREME = [value for scale in _SCALES for value in (scale, 1 / scale, -scale, -1 / scale, 1 - 1 / scale)]
-_DRAWS = random.Random(SEED)
-GENERIC = [
-    *(fmpq(_DRAWS.randrange(1, 97), 97) for _ in range(12)),
-    *(fmpq(_DRAWS.randrange(-400, 400), 89) for _ in range(24)),
-    *map(fmpq, (2, 3, 7, -5)),
-]
+
+
+def _generic_values() -> list[fmpq]:
+    draw = random.Random(SEED).randrange
+    return [
+        *(fmpq(draw(1, 97), 97) for _ in range(12)),
+        *(fmpq(draw(-400, 400), 89) for _ in range(24)),
+        *map(fmpq, (2, 3, 7, -5)),
+    ]
+
+
+GENERIC = _generic_values()
 """Values at which a false polynomial identity is unlikely to hold by accident."""
 
 SMALL_SIZES = (1, 2, 3, 0, 4, -1, 5, 6, -2)

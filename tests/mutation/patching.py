@@ -6,6 +6,7 @@ import enum
 import functools
 import gc
 import importlib
+import inspect
 import sys
 import types
 
@@ -109,5 +110,10 @@ def _recompute_constants(statement, tree, module):
     packages = module.__name__.partition(".")[0], "tests"
     for other in (other for name, other in sys.modules.items() if name.partition(".")[0] in packages):
         for name in changed:
-            if vars(other).get(name) is before[name]:
+            if vars(other).get(name) is before[name] and _imports_from(other, module):
                 setattr(other, name, getattr(module, name))
+
+
+def _imports_from(importer, module):
+    """Equal small integers are one object, even in modules that know nothing of each other."""
+    return f"from {module.__name__} import" in inspect.getsource(importer)

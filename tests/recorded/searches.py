@@ -110,5 +110,10 @@ NUMBERED = [a, 7 * a + sp.Rational(-45, 2), sum(sp.Rational(top, 31 - top) * a**
 
 def values_tried(expression):
     [problem] = posed(ge(expression, 0))
-    for values in (Search(problem)._wide_values, candidates.SMALL_SIZES, candidates.size_landmarks(problem)):
+    for values in (
+        candidates.GENERIC,
+        Search(problem)._wide_values,
+        candidates.SMALL_SIZES,
+        candidates.size_landmarks(problem),
+    ):
         yield " ".join(map(str, values))
