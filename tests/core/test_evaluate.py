@@ -161,7 +161,7 @@ def test_floats_agree_with_exact_values_at_jumps_and_poles(formula):
     assert np.isnan(at_nan)
     for half, value in zip(halves, values, strict=True):
         try:
-            assert value == pytest.approx(float(real(formula, fmpq(half, 2))), rel=1e-14, abs=0)
+            assert value == pytest.approx(float(arb(real(formula, fmpq(half, 2)))), rel=1e-14, abs=0)
         except UndefinedError:
             assert not np.isfinite(value)
 

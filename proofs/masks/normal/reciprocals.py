@@ -42,7 +42,7 @@ def factorise(poly: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
         constant *= scale**power
         if piece.as_number() is None:
             factors.append((piece * (1 / scale), power))
-    return constant, factors
+    return constant, sorted(factors, key=repr)  # FLINT's order differs by its version
 
 
 def prime_powers(number: fmpq) -> list[tuple[fmpz, int]]:
