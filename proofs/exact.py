@@ -101,6 +101,14 @@ def whole(value: Any, name: str, *, minimum: int = 1) -> int:
     return number.numerator
 
 
+def limited(value: Any, name: str, limit: int, *, minimum: int = 1) -> int:
+    """A whole number of at most ``limit``."""
+    number = whole(value, name, minimum=minimum)
+    if number > limit:
+        raise LimitError(f"{name} is past the limit of {limit:,}.")
+    return number
+
+
 def positive(value: Any, name: str) -> Fraction:
     number = rational(value, name)
     if number <= 0:

@@ -8,9 +8,8 @@ import mpmath
 from flint import arb
 from mpmath.libmp import dps_to_prec, from_man_exp, to_str
 
-from proofs.errors import LimitError
 from proofs.evaluate.precision import flint_precision
-from proofs.exact import MAX_DIGITS, whole
+from proofs.exact import MAX_DIGITS, limited
 
 GUARD_DIGITS = 6
 
@@ -65,10 +64,7 @@ def has_digits(ball: arb, digits: int) -> bool:
 
 
 def checked_digits(digits: Any) -> int:
-    count = whole(digits, "digits")
-    if count > MAX_DIGITS:
-        raise LimitError(f"digits is past the limit of {MAX_DIGITS:,}.")
-    return count
+    return limited(digits, "digits", MAX_DIGITS)
 
 
 def enclosure(ball: arb, digits: int) -> tuple[Number, Number]:

@@ -14,7 +14,7 @@ from proofs.claims.inequality import Prover, assumptions_are_contradictory
 from proofs.claims.instance import CLOSE_BITS, Outcome, Point
 from proofs.claims.problem import Problem, conditions_of, pose, relations_of
 from proofs.claims.search import DEEP_FACTOR, Search, Sizes
-from proofs.claims.verdict import NO_TOLERANCE, Evidence, Status, Step, Verdict
+from proofs.claims.verdict import NO_TOLERANCE, Evidence, Status, Step, Verdict, undecided
 from proofs.errors import InputError, LimitError, PrecisionError, UndefinedError, UnsupportedError
 from proofs.masks.budget import work_limit
 from proofs.masks.normal.sums import SHORT
@@ -48,9 +48,9 @@ def check(claim: Any, *, assume: Any = (), deep: bool = False) -> Verdict:
             if verdicts[-1].status is Status.REFUTED:
                 return verdicts[-1]
     except UnsupportedError as error:
-        return _undecided(str(error), claim)
+        return undecided(str(error), claim)
     except LimitError as error:
-        return _undecided(str(error))  # without the claim, which is too large to print
+        return undecided(str(error))  # without the claim, which is too large to print
     return replace(all_of(verdicts), claim=claim)
 
 
@@ -163,15 +163,15 @@ class _Inquiry:
         why = self._obstacles[0] if self._obstacles else "No rule gave a proof."
         close = search.tally[Outcome.CLOSE]
         if close and problem.claim.rel_op in ("<", ">", "!="):
-            return _undecided(
+            return undecided(
                 "At some point balls cannot tell the two sides apart, so they may be equal.", problem.claim
             )
         if self._doubt:
-            return _undecided(f"{self._doubt} It may be irrational, or have too many masks.", problem.claim)
+            return undecided(f"{self._doubt} It may be irrational, or have too many masks.", problem.claim)
         if not search.agreeing:
             missing = "No point was found that meets the assumptions and at which both sides are defined."
             reasons = dict.fromkeys([search.obstacle or missing, *self._obstacles[:1]])
-            return _undecided(" ".join(reasons), problem.claim)
+            return undecided(" ".join(reasons), problem.claim)
         tolerance = f"2^-{CLOSE_BITS} in {close:,} of them, where balls overlap" if close else NO_TOLERANCE
         steps = (Step(f"Proved by z3 for all values at {self._shapes(solved)}."),) if solved else ()
         return Verdict(
@@ -188,7 +188,3 @@ class _Inquiry:
             return str(items[0]) if len(items) == 1 else f"({', '.join(map(str, items))})"
 
         return f"{written(self._problem.structural)} = {', '.join(map(written, sorted(shapes)))}"
-
-
-def _undecided(reason: str, claim: sp.Basic | None = None) -> Verdict:
-    return Verdict(Status.UNDECIDED, "nothing was established", claim, reason=reason)

@@ -1,4 +1,4 @@
-"""Whether an expression has a value, told from its shape and with no mean computed.
+"""Whether an expression has a value, told from its shape, or else by evaluating the part in doubt.
 
 A Gaussian mean exists if what it averages is defined everywhere and grows at most exponentially.
 """

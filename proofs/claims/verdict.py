@@ -143,3 +143,7 @@ class Verdict:
 
     def _repr_latex_(self) -> str:
         return jupyter_outline(self.status, self.scope, self._lines())
+
+
+def undecided(reason: str, claim: sp.Basic | None = None) -> Verdict:
+    return Verdict(Status.UNDECIDED, "nothing was established", claim, reason=reason)

@@ -78,8 +78,7 @@ def survey(expressions: Iterable[sp.Basic]) -> Survey:
             for index in node.indices:
                 visit(index, bound, role or "index")
             if isinstance(node, Bernoulli):
-                _require_one_rate(node, bound)
-                visit(node.rate, bound, "")
+                visit(_checked_rate(node, bound), bound, "")
         elif not isinstance(node, sp.IndexedBase):
             if isinstance(node, sp.Piecewise):
                 _require_conditions_in_scope(node, bound)
@@ -110,14 +109,16 @@ def _require_small(expression: sp.Basic) -> None:
     measure(expression, 0)
 
 
-def _require_one_rate(entry: Bernoulli, bound: frozenset[sp.Basic]) -> None:
-    if entry.rate.is_Rational and not 0 <= entry.rate <= 1:
-        raise InputError(f"The rate of {entry} must lie between 0 and 1, not {entry.rate}.")
+def _checked_rate(entry: Bernoulli, bound: frozenset[sp.Basic]) -> sp.Expr:
+    rate = entry.rate
+    if rate.is_Rational and not 0 <= rate <= 1:
+        raise InputError(f"The rate of {entry} must lie between 0 and 1, not {rate}.")
     if clash := bound & entry.args[2].free_symbols:
         raise InputError(
             f"The rate of {entry.name} mentions the summation index {min(clash, key=str)}; for a rate that "
             "differs by entry, give keep an IndexedBase or a Lambda of the indices."
         )
+    return rate
 
 
 def _require_conditions_in_scope(node: sp.Piecewise, bound: frozenset[sp.Basic]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from proofs.errors import InputError, LimitError
+from proofs.errors import InputError
 from proofs.exact import expression, keep_probability, whole
 
 
@@ -32,14 +32,6 @@ def keep_rates(layers: int, keep: Any, drop: Any) -> list[sp.Expr]:
             f"{name} lists {len(given)} probabilities, but needs {layers}: one for what enters each layer."
         )
     return [keep_probability(**{"keep": None, "drop": None, name: rate}) for rate in given]
-
-
-def limited(value: Any, name: str, limit: int, *, minimum: int = 1) -> int:
-    """A whole number of at most ``limit``."""
-    number = whole(value, name, minimum=minimum)
-    if number > limit:
-        raise LimitError(f"{name} is past the limit of {limit:,}.")
-    return number
 
 
 def count(value: Any, name: str, *, minimum: int = 1) -> sp.Expr:

@@ -7,7 +7,7 @@ import sympy as sp
 
 from proofs.errors import LimitError, PrecisionError
 from proofs.evaluate.precision import flint_precision
-from proofs.networks.arguments import limited
+from proofs.exact import limited
 from proofs.networks.ball import Ball
 from proofs.networks.routes.rings import expanded
 

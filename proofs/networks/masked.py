@@ -9,9 +9,9 @@ import numpy as np
 import sympy as sp
 
 from proofs.errors import InputError, LimitError
+from proofs.exact import limited
 from proofs.masks.syntax import survey
 from proofs.masks.variables import mask
-from proofs.networks.arguments import limited
 from proofs.networks.dropout import Dropout
 from proofs.networks.layers import Layer, Scaled
 from proofs.networks.routes.budget import Cost, Plan

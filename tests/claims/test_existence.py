@@ -6,7 +6,6 @@ from flint import fmpq
 from sympy import Abs, Piecewise, exp, log, sqrt
 
 from proofs import E, check, relu
-from proofs.claims import search
 from proofs.claims.instance import Instance
 from proofs.masks.budget import work_limit
 from tests.claims.names import *
@@ -28,9 +27,7 @@ NOT_KNOWN = [
 ]  # fmt: skip
 
 
-@pytest.fixture(autouse=True)
-def short_search(monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_STEPS", 20_000)
+pytestmark = pytest.mark.usefixtures("short_search")
 
 
 def status(value):

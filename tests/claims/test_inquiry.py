@@ -22,9 +22,7 @@ one = sp.sin(1) ** 2 + sp.cos(1) ** 2
 NEEDS_INDUCTION = le(total(1 / i**2), 2)
 
 
-@pytest.fixture(autouse=True)
-def short_search(monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_STEPS", 20_000)
+pytestmark = pytest.mark.usefixtures("short_search")
 
 
 @pytest.fixture

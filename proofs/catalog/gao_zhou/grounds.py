@@ -8,7 +8,7 @@ import sympy as sp
 
 from proofs.claims.check import check
 from proofs.claims.combine import from_cases
-from proofs.claims.verdict import Status, Step, Verdict
+from proofs.claims.verdict import Status, Step, Verdict, undecided
 
 
 def largest(values: Iterable[sp.Expr]) -> sp.Expr:
@@ -29,10 +29,6 @@ def _shown(value: Any) -> sp.Basic:
     if isinstance(value, list | tuple):
         return _shown(value[0]) if len(value) == 1 else sp.Tuple(*map(_shown, value))
     return sp.Symbol(value) if isinstance(value, str) else sp.S(value)
-
-
-def undecided(reason: str, claim: sp.Basic | None = None) -> Verdict:
-    return Verdict(Status.UNDECIDED, "nothing was established", claim, reason=reason)
 
 
 @dataclass(frozen=True)

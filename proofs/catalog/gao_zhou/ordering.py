@@ -7,11 +7,11 @@ import sympy as sp
 
 from proofs.catalog.entry import Entry
 from proofs.catalog.gao_zhou import case_table
-from proofs.catalog.gao_zhou.grounds import Link, case, counterexamples, undecided, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, case, counterexamples, with_written_proof
 from proofs.catalog.gao_zhou.instances import CLIPPED, FOLDED, HALF, complexity_symbol, grid, scope
 from proofs.catalog.relations import at_most
 from proofs.catalog.sources import GAO_ZHOU, OURS
-from proofs.claims.verdict import Step, Verdict
+from proofs.claims.verdict import Step, Verdict, undecided
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks.dropout import Dropout

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from proofs.catalog.entry import Entry
-from proofs.catalog.gao_zhou.grounds import Link, counterexamples, undecided, with_written_proof
+from proofs.catalog.gao_zhou.grounds import Link, counterexamples, with_written_proof
 from proofs.catalog.gao_zhou.instances import (
     CLIPPED,
     EPSILON,
@@ -22,7 +22,7 @@ from proofs.catalog.gao_zhou.instances import (
 )
 from proofs.catalog.relations import at_most, equal
 from proofs.catalog.sources import GAO_ZHOU, OURS
-from proofs.claims.verdict import Step, Verdict
+from proofs.claims.verdict import Step, Verdict, undecided
 from proofs.masks.moments import E
 from proofs.masks.variables import mask
 from proofs.networks import bounds

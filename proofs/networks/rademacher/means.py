@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofs.errors import InputError, PrecisionError
 from proofs.evaluate.reals import real_value, sympy_rational, with_rising_precision
-from proofs.networks.arguments import limited
+from proofs.exact import limited
 from proofs.networks.ball import Ball
 from proofs.networks.function_class import FunctionClass
 from proofs.networks.rademacher.budget import Budget
